@@ -1,0 +1,3 @@
+"""The family `@meta`."""
+
+SPECS: list = []

@@ -1,0 +1,78 @@
+"""The layer beneath the public estimators: no input checks, and no import of scikit-learn."""
+
+from abc import ABC, abstractmethod
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from clfzoo.arrays import Floats, Ints
+from clfzoo.core.parameters import Configurable
+from clfzoo.core.sample import Rows, Sample
+from clfzoo.data.dataset import Schema
+
+
+class Prediction(NamedTuple):
+    labels: Ints
+    scores: Floats | None  # rows x classes; the higher, the likelier
+    calibrated: bool  # whether the scores are probabilities, rather than decision scores
+
+    @classmethod
+    def of(cls, probabilities: Floats) -> "Prediction":
+        """Predict the likeliest class. A tie goes to the earlier one, as in Weka."""
+        return cls(probabilities.argmax(axis=1), probabilities, True)
+
+    def distribution(self, n_classes: int) -> Floats:
+        """The probabilities or, without any, all the weight on the predicted class."""
+        if self.calibrated and self.scores is not None:
+            return self.scores
+        return np.eye(n_classes)[self.labels]
+
+
+class Model(ABC):
+    """What was learned. Subclasses are dataclasses of arrays, numbers and other models.
+
+    A model keeps no Sample or Table, since those reach rows that it was not trained on.
+    """
+
+    @abstractmethod
+    def predict(self, rows: Rows) -> Prediction: ...
+
+    def describe(self, schema: Schema) -> str | None:
+        """The model as text, if a person could read it."""
+        return None
+
+    def graphviz(self, schema: Schema) -> str | None:
+        """The model in the DOT language, if it is a tree."""
+        return None
+
+    def details(self) -> dict[str, Any]:
+        """Choices that a comparison records for each fold, such as tuned values, as JSON data."""
+        return {}
+
+
+class Learner(Configurable, ABC):
+    """An algorithm and its parameters. It takes nominal and missing values and any class count."""
+
+    @abstractmethod
+    def learn(self, train: Sample, seed: int) -> Model:
+        """Fit a model, changing neither this learner nor the sample. The seed is below 2**31."""
+
+    @property
+    def gives_probabilities(self) -> bool:
+        """If not, its models give decision scores, or labels alone."""
+        return True
+
+    @property
+    def takes_weights(self) -> bool:
+        """If not, boosting resamples the rows instead of weighting them."""
+        return True
+
+    @property
+    def weights_are_copies(self) -> bool:
+        """Whether a weight of 2 acts as two copies of a row. If so, bagging passes weights."""
+        return False
+
+
+def child_seeds(seed: int, count: int) -> list[int]:
+    """Independent seeds for the members of an ensemble."""
+    return [int(child) for child in np.random.default_rng(seed).integers(2**31, size=count)]

@@ -1,0 +1,175 @@
+"""What learners see: a table that is encoded once, and selections of its rows.
+
+A Table holds no labels, and a Sample holds only its own rows' labels, so a learner cannot reach
+the class of a test row.
+"""
+
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from clfzoo.arrays import Codes, Floats, Ints
+from clfzoo.core.billing import Bill, billing, charge
+from clfzoo.core.folds import deal_folds
+from clfzoo.data.dataset import Column, Dataset, Schema, Target
+
+Value = TypeVar("Value")
+
+
+class Ranks(NamedTuple):
+    """Each cell as its position among its column's levels, in ascending order.
+
+    Column c has the levels `levels[starts[c]:starts[c + 1]]`, and their count is its code for
+    missing. A nominal column's levels are its declared values. A numeric column's are those of the
+    whole table, test rows included: use only the levels that a training row holds.
+    """
+
+    codes: Codes  # columns x rows
+    starts: Ints
+    levels: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    columns: tuple[Column, ...]
+    values: Floats  # columns x rows; a nominal cell is its value's position; NaN is missing
+
+    @cached_property
+    def arity(self) -> Ints:
+        """The number of values of each nominal column, and 0 for a numeric one."""
+        counts = [0 if c.values is None else max(len(c.values), 1) for c in self.columns]
+        return np.array(counts, dtype=np.int64)
+
+    @cached_property
+    def ranks(self) -> Ranks:
+        codes = np.empty(self.values.shape, dtype=np.uint32)
+        levels = [np.empty(0)]
+        with billing():  # done once for all folds and classifiers, so charged to none
+            for column, cells in enumerate(self.values):
+                if arity := self.arity[column]:
+                    distinct = np.arange(arity, dtype=np.float64)
+                    codes[column] = np.where(np.isnan(cells), arity, cells)
+                else:
+                    distinct, codes[column] = np.unique(cells, return_inverse=True)
+                levels.append(distinct[~np.isnan(distinct)])
+        return Ranks(codes, np.cumsum([len(part) for part in levels]), np.concatenate(levels))
+
+    def rows(self, index: Ints | None = None) -> "Rows":
+        return Rows(self, np.arange(self.values.shape[1]) if index is None else index)
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """Some rows of a table, to predict. Its arrays are C-contiguous, and must not be changed."""
+
+    table: Table
+    index: Ints
+    _work: dict[Hashable, tuple[Any, Bill, bool]] = field(
+        default_factory=dict, init=False, repr=False
+    )
+
+    def __len__(self) -> int:
+        return len(self.index)
+
+    @property
+    def columns(self) -> tuple[Column, ...]:
+        return self.table.columns
+
+    @property
+    def arity(self) -> Ints:
+        return self.table.arity
+
+    @property
+    def values(self) -> Floats:
+        """Columns x rows."""
+        return self.shared("values", lambda: self.table.values.take(self.index, axis=1))
+
+    @property
+    def by_row(self) -> Floats:
+        """Rows x columns."""
+        return self.shared("by_row", lambda: np.ascontiguousarray(self.values.T))
+
+    @property
+    def ranks(self) -> Ranks:
+        whole = self.table.ranks
+        return self.shared("ranks", lambda: whole._replace(codes=whole.codes.take(self.index, 1)))
+
+    def shared(self, key: Hashable, compute: Callable[[], Value], *, keep: bool = False) -> Value:
+        """Compute something of these rows once for all classifiers, and charge each that uses it.
+
+        `keep` is for what costs much time and little memory: `release` spares it.
+        """
+        if key not in self._work:
+            with billing() as bill:
+                value = compute()
+            self._work[key] = (value, bill, keep)
+        value, bill, _ = self._work[key]
+        charge(bill)
+        return value
+
+    def release(self) -> None:
+        """Free the arrays that are quick to make again, also of rows derived from these."""
+        for key, (value, _, keep) in list(self._work.items()):
+            if not keep:
+                del self._work[key]
+            for part in value if isinstance(value, tuple) else (value,):
+                if isinstance(part, Rows) and part is not self:
+                    part.release()
+
+    def unlabelled(self, positions: Ints) -> "Rows":
+        return Rows(self.table, self.index[positions])
+
+
+@dataclass(frozen=True, eq=False)
+class Sample(Rows):
+    """Training rows. A row may occur more than once, and a class may have no rows."""
+
+    target: Target
+    labels: Ints
+    weights: Floats  # above 0
+    groups: Ints | None = None  # inner validation must keep each group on one side
+
+    @classmethod
+    def of(cls, dataset: Dataset) -> "Sample":
+        table = Table(dataset.schema.columns, dataset.values)
+        index = np.arange(dataset.n_rows)
+        target = dataset.schema.target
+        return cls(table, index, target, dataset.labels, dataset.weights, dataset.groups)
+
+    @property
+    def schema(self) -> Schema:
+        return Schema(self.columns, self.target)
+
+    @property
+    def n_classes(self) -> int:
+        return len(self.target.classes)
+
+    @property
+    def class_weights(self) -> Floats:
+        return np.bincount(self.labels, self.weights, self.n_classes).astype(np.float64, copy=False)
+
+    def take(self, positions: Ints) -> "Sample":
+        groups = None if self.groups is None else self.groups[positions]
+        labels, weights = self.labels[positions], self.weights[positions]
+        return Sample(self.table, self.index[positions], self.target, labels, weights, groups)
+
+    def reweighted(self, weights: Floats) -> "Sample":
+        return replace(self, weights=weights)
+
+    def with_table(self, table: Table) -> "Sample":
+        """The same rows, in the same order, with other features."""
+        return replace(self, table=table, index=np.arange(len(self)))
+
+    def inner_folds(self, n_folds: int, seed: int) -> Iterator[tuple["Sample", Ints]]:
+        """Yield the training part and the held-out positions of each stratified, grouped fold.
+
+        Too few rows or groups give fewer folds, and a single one gives none.
+        """
+        folds = deal_folds(self.labels, self.groups, n_folds, np.random.default_rng(seed))
+        for fold in range(n_folds):
+            held_out = folds == fold
+            if held_out.any() and not held_out.all():
+                yield self.take(np.flatnonzero(~held_out)), np.flatnonzero(held_out)

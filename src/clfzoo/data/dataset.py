@@ -1,0 +1,62 @@
+"""A typed table with a target. Plain arrays, so that a worker needs no pandas to use it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from clfzoo.arrays import Floats, Ints
+
+
+@dataclass(frozen=True)
+class Column:
+    """A feature. A nominal one lists its values, and a cell holds a position in that list."""
+
+    name: str
+    values: tuple[str, ...] | None = None
+
+    @property
+    def is_nominal(self) -> bool:
+        return self.values is not None
+
+
+@dataclass(frozen=True)
+class Target:
+    """The class column. `classes` are the user's own labels; ties go to the earlier one."""
+
+    name: str
+    classes: tuple[Any, ...]
+    positive: int | None = None  # a position in `classes`; None with more than two classes
+
+
+@dataclass(frozen=True)
+class Schema:
+    """The names that a model needs to print itself."""
+
+    columns: tuple[Column, ...]
+    target: Target
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What was noticed in the data, what was done about it, and the option that undoes it."""
+
+    kind: str
+    column: str | None
+    message: str
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """The features that are in use, for the rows that have a class."""
+
+    name: str
+    schema: Schema
+    values: Floats  # columns x rows, C-contiguous; NaN is missing
+    labels: Ints  # positions in schema.target.classes
+    weights: Floats
+    groups: Ints | None  # rows with the same number stay on one side of every split
+    source_rows: Ints  # each row's position among the input's data rows
+    findings: tuple[Finding, ...] = ()
+
+    @property
+    def n_rows(self) -> int:
+        return len(self.labels)

@@ -1,0 +1,82 @@
+"""Between DataFrames and the arrays that learners use, going by dtypes alone."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from clfzoo.arrays import Floats
+from clfzoo.data.dataset import Column
+from clfzoo.errors import InputError
+
+
+def columns_of(frame: pd.DataFrame) -> tuple[Column, ...]:
+    """Numbers and dates are numeric. Categories keep their order; other values are sorted."""
+    return tuple(_column_of(str(name), cells.infer_objects()) for name, cells in frame.items())
+
+
+def encode(frame: pd.DataFrame, columns: Sequence[Column]) -> Floats:
+    """Return columns x rows, matched by position. A value that a column does not list is NaN."""
+    values = np.empty((len(columns), len(frame)))
+    for position, (column, (_, cells)) in enumerate(zip(columns, frame.items(), strict=True)):
+        values[position] = (
+            _numbers(cells) if column.values is None else _codes(cells, column.values)
+        )
+    return values
+
+
+def decode(values: Floats, columns: Sequence[Column]) -> pd.DataFrame:
+    """The reverse of `encode`: nominal columns become categoricals with fixed categories."""
+    parts = {
+        position: cells
+        if column.values is None
+        else pd.Categorical.from_codes(
+            np.nan_to_num(cells, nan=-1).astype(np.int64), pd.Index(column.values)
+        )
+        for position, (column, cells) in enumerate(zip(columns, values, strict=True))
+    }
+    return pd.DataFrame(parts).set_axis([column.name for column in columns], axis=1)
+
+
+def value_text(value: object) -> str:
+    """Spell a nominal value. A missing cell turns a column of 3s into 3.0s, so the two agree."""
+    if isinstance(value, float | np.floating) and value.is_integer():
+        return str(int(value))
+    return str(value)
+
+
+def _column_of(name: str, cells: pd.Series) -> Column:
+    if isinstance(cells.dtype, pd.CategoricalDtype):
+        return Column(name, tuple(dict.fromkeys(map(value_text, cells.cat.categories))))
+    if cells.dtype.kind in "iufMm":
+        return Column(name)
+    return Column(name, tuple(sorted(set(map(value_text, _distinct(cells)[1])))))
+
+
+def _distinct(cells: pd.Series) -> tuple[np.ndarray, Sequence[object]]:
+    try:
+        codes, distinct = pd.factorize(cells)
+    except TypeError:  # lists and dicts cannot be hashed
+        codes, distinct = pd.factorize(cells.map(str, na_action="ignore"))
+    return codes, list(distinct)
+
+
+def _codes(cells: pd.Series, values: tuple[str, ...]) -> Floats:
+    position = {value: code for code, value in enumerate(values)}
+    codes, distinct = _distinct(cells)
+    lookup = [position.get(value_text(value), np.nan) for value in distinct]
+    return np.array([*lookup, np.nan])[codes]
+
+
+def _numbers(cells: Any) -> Floats:
+    """Dates count days from 1970, and durations count days."""
+    cells = cells.infer_objects()
+    if cells.dtype.kind == "M":
+        cells = pd.to_datetime(cells, utc=True) - pd.Timestamp(0, tz="UTC")
+    if cells.dtype.kind == "m":
+        cells = cells / pd.Timedelta(days=1)
+    try:
+        return cells.to_numpy(dtype=np.float64, na_value=np.nan)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"Column {cells.name!r} must hold numbers: {error}.") from error

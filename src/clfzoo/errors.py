@@ -1,0 +1,19 @@
+"""What clfzoo raises and warns with."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """Bad input or usage. The message is one line that names the cause and the remedy."""
+
+
+class Notice(UserWarning):
+    """Something that a step or classifier did differently. A comparison lists it as a finding."""
+
+
+def nearest(name: str, known: Iterable[str]) -> str:
+    """Return a sentence that suggests the known names most like `name`, or nothing."""
+    spelled = {candidate.casefold(): candidate for candidate in known}
+    matches = get_close_matches(name.casefold(), spelled, n=3, cutoff=0.5)
+    return f" Did you mean {' or '.join(repr(spelled[m]) for m in matches)}?" if matches else ""

@@ -1,0 +1,40 @@
+"""Hook specifications, specs and name resolution. Importing this imports no numerical library."""
+
+from clfzoo.registry.hooks import hookimpl
+from clfzoo.registry.names import (
+    find,
+    resolve_classifier,
+    resolve_classifiers,
+    resolve_step,
+    split_list,
+)
+from clfzoo.registry.plugins import register, registry
+from clfzoo.registry.recipes import ClassifierRecipe, Recipe, load_factory
+from clfzoo.registry.specs import (
+    ClassifierSpec,
+    DatasetSpec,
+    MeasureSpec,
+    Range,
+    SelectorSpec,
+    StepSpec,
+)
+
+__all__ = [
+    "ClassifierRecipe",
+    "ClassifierSpec",
+    "DatasetSpec",
+    "MeasureSpec",
+    "Range",
+    "Recipe",
+    "SelectorSpec",
+    "StepSpec",
+    "find",
+    "hookimpl",
+    "load_factory",
+    "register",
+    "registry",
+    "resolve_classifier",
+    "resolve_classifiers",
+    "resolve_step",
+    "split_list",
+]

@@ -1,0 +1,91 @@
+"""A resolved name with its parameters: all that a worker needs to build the thing."""
+
+import inspect
+import pkgutil
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
+
+from clfzoo.errors import InputError, nearest
+from clfzoo.registry.specs import ClassifierSpec, Factory, Spec
+
+if TYPE_CHECKING:
+    from clfzoo.core.learner import Learner
+    from clfzoo.core.step import Step
+
+SpecType = TypeVar("SpecType", bound=Spec)
+
+
+def load_factory(factory: Factory) -> Any:
+    return pkgutil.resolve_name(factory) if isinstance(factory, str) else factory
+
+
+@dataclass(frozen=True, eq=False)
+class Recipe(Generic[SpecType]):
+    label: str  # what tables call it
+    spec: SpecType
+    params: Mapping[str, Any] = field(default_factory=dict)
+
+    def create(self, **extra: Any) -> Any:
+        """Call the factory. A wrong parameter raises InputError."""
+        factory = load_factory(self.spec.factory)
+        params = {**self.spec.params, **self.params, **extra}
+        if params:
+            self._check_names(factory, params)
+        made = factory(**params)
+        if hasattr(made, "check_parameters"):
+            try:
+                made.check_parameters()
+            except InputError as error:
+                raise InputError(f"{self.label}: {error}") from None
+        return made
+
+    def takes(self, name: str) -> bool:
+        """Whether the factory names this parameter."""
+        return name in inspect.signature(load_factory(self.spec.factory)).parameters
+
+    def _check_names(self, factory: Any, params: Mapping[str, Any]) -> None:
+        known = inspect.signature(factory).parameters
+        if any(parameter.kind is parameter.VAR_KEYWORD for parameter in known.values()):
+            return
+        for name in params.keys() - known.keys():
+            raise InputError(
+                f"{self.spec.name} has no parameter {name!r}.{nearest(name, known)}"
+                f" It takes: {', '.join(known) or 'none'}."
+            )
+
+
+@dataclass(frozen=True, eq=False)
+class ClassifierRecipe(Recipe[ClassifierSpec]):
+    base: "ClassifierRecipe | None" = None
+
+    def with_params(self, params: Mapping[str, Any]) -> Self:
+        """Add parameters. Those that start with `base.` go to a wrapper's learner."""
+        own = {name: value for name, value in params.items() if not name.startswith("base.")}
+        inner = {name.removeprefix("base."): params[name] for name in params if name not in own}
+        if (inner and self.base is None) or ("base" in own and self.base is not None):
+            raise InputError(
+                f"{self.label}: 'base.NAME=VALUE' sets a parameter of a wrapper's learner,"
+                " as in bagging-j48:base.confidence=0.1."
+            )
+        base = self.base and self.base.with_params(inner)
+        return replace(self, params={**self.params, **own}, base=base)
+
+    def build(self, steps: "tuple[Step, ...]" = ()) -> "Learner":
+        """Make the learner, with the steps before it."""
+        from clfzoo.core.adapting import Capabilities, as_learner
+        from clfzoo.core.step import Pipeline
+
+        spec = self.spec
+        inside, outside = (steps, ()) if spec.wraps_steps else ((), steps)
+        made = self.create(base=self.base.build(inside)) if self.base else self.create()
+        learner = as_learner(
+            made, Capabilities(spec.nominal, spec.missing, spec.weights, spec.multiclass)
+        )
+        return Pipeline(outside, learner) if outside else learner
+
+    def estimated_seconds(self, n_rows: int) -> float:
+        """A wrapper's cost is the number of times that it fits its learner."""
+        if self.base:
+            return self.spec.cost * self.base.estimated_seconds(n_rows)
+        return self.spec.cost * (n_rows / 1000) ** (2 if self.spec.quadratic else 1)

@@ -1,0 +1,83 @@
+"""What a plugin returns from its hooks. Specs are plain data, so listing them imports nothing."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+# "module:attribute", which is imported on first use, or the callable itself.
+Factory = str | Callable[..., Any]
+
+
+@dataclass(frozen=True)
+class Range:
+    """The values that tuning may try. Two integers give whole numbers."""
+
+    low: float
+    high: float
+    log: bool = False
+
+
+@dataclass(frozen=True)
+class Spec:
+    name: str
+    factory: Factory
+    summary: str
+    citation: str = field(default="", kw_only=True)
+    aliases: tuple[str, ...] = field(default=(), kw_only=True)
+    params: Mapping[str, Any] = field(default_factory=dict, kw_only=True)  # given to the factory
+
+
+@dataclass(frozen=True, kw_only=True)
+class ClassifierSpec(Spec):
+    """The factory returns a scikit-learn classifier, or a `clfzoo.Learner`."""
+
+    family: str = ""  # `@family` names it, with the others of that family
+    groups: tuple[str, ...] = ()  # more such names
+    space: Mapping[str, Range | Sequence[Any]] = field(default_factory=dict)
+
+    # What a scikit-learn classifier takes. clfzoo adapts the data for each one that it lacks.
+    nominal: bool = False
+    missing: bool = False
+    weights: bool | None = None  # None: if `fit` has `sample_weight`
+    multiclass: bool = True
+
+    # A wrapper gets its learner as `base`. With `base` unset, NAME-X wraps any classifier X.
+    wrapper: bool = False
+    base: str = ""
+    wraps_steps: bool = False  # whether the steps go inside it, to be refitted in its inner folds
+
+    # Rough seconds for a fold of 1,000 rows, so that the cheapest run first.
+    cost: float = 0.1
+    quadratic: bool = False
+
+
+@dataclass(frozen=True)
+class StepSpec(Spec):
+    """The factory returns a `clfzoo.Step`, a scikit-learn transformer or a sampler."""
+
+    kind: str = field(default="", kw_only=True)
+
+
+@dataclass(frozen=True)
+class SelectorSpec(Spec):
+    """The factory returns a feature selector. Each is a step too."""
+
+
+@dataclass(frozen=True)
+class MeasureSpec(Spec):
+    """The factory is the measure: it takes `clfzoo.Outcomes` and returns a number, or NaN."""
+
+    title: str = field(default="", kw_only=True)  # a short column heading
+    uses_scores: bool = field(default=False, kw_only=True)  # if so, it is averaged over folds
+    higher_is_better: bool = field(default=True, kw_only=True)
+
+
+@dataclass(frozen=True)
+class DatasetSpec(Spec):
+    """The factory returns a path or a DataFrame."""
+
+    target: str | None = field(default=None, kw_only=True)
+    positive: str | None = field(default=None, kw_only=True)
+    group: str | None = field(default=None, kw_only=True)
+    drop: tuple[str, ...] = field(default=(), kw_only=True)
+    nominal: tuple[str, ...] = field(default=(), kw_only=True)
