@@ -1,0 +1,28 @@
+"""The largest input that clfzoo takes. Past these a file is far likelier a mistake than a job."""
+
+from clfzoo.errors import InputError
+
+MAX_COLUMNS = 100_000
+MAX_CLASSES = 1_000
+MAX_CELLS = 500_000_000
+MAX_BYTES = 2 * 1024**3  # after decompression
+
+
+def check_shape(n_rows: int, n_columns: int) -> None:
+    if n_columns > MAX_COLUMNS:
+        raise InputError(
+            f"The table has {n_columns:,} columns, and the limit is {MAX_COLUMNS:,}. "
+            "Each row should be one case; select fewer columns."
+        )
+    if n_rows * n_columns > MAX_CELLS:
+        raise InputError(
+            f"The table has over {MAX_CELLS:,} cells, which is the limit. Use a sample of its rows."
+        )
+
+
+def check_bytes(size: int) -> None:
+    if size > MAX_BYTES:
+        raise InputError(
+            f"The file holds over {MAX_BYTES / 1024**3:g} GiB once decompressed, which is the "
+            "limit. Use a sample of its rows."
+        )
