@@ -115,9 +115,9 @@ class Rows:
         for key, (value, _, keep) in list(self._work.items()):
             if not keep:
                 del self._work[key]
-            for part in value if isinstance(value, tuple) else (value,):
-                if isinstance(part, Rows) and part is not self:
-                    part.release()
+            for derived in _rows_within(value):
+                if derived is not self:
+                    derived.release()
 
     def unlabelled(self, positions: Ints) -> "Rows":
         return Rows(self.table, self.index[positions])
@@ -159,6 +159,21 @@ class Sample(Rows):
     def reweighted(self, weights: Floats) -> "Sample":
         return replace(self, weights=weights)
 
+    def resampled(self, rng: np.random.Generator, size: int, *, as_weights: bool) -> "Sample":
+        """Draw rows with replacement, by weight. Copies are repeated rows, or larger weights."""
+        bounds = np.cumsum(self.weights)
+        if self.weights.min() == self.weights.max():
+            drawn = rng.integers(len(self), size=size)
+        else:
+            drawn = np.searchsorted(bounds[:-1], np.sort(rng.random(size)) * bounds[-1], "right")
+        counts = np.bincount(drawn, minlength=len(self))
+        if as_weights:
+            kept = np.flatnonzero(counts)
+            return self.take(kept).reweighted(counts[kept].astype(np.float64))
+        kept = np.repeat(np.arange(len(self)), counts)
+        groups = kept if self.groups is None else self.groups[kept]  # copies stay together
+        return replace(self.take(kept), weights=np.ones(size), groups=groups)
+
     def with_table(self, table: Table) -> "Sample":
         """The same rows, in the same order, with other features."""
         return replace(self, table=table, index=np.arange(len(self)))
@@ -173,3 +188,11 @@ class Sample(Rows):
             held_out = folds == fold
             if held_out.any() and not held_out.all():
                 yield self.take(np.flatnonzero(~held_out)), np.flatnonzero(held_out)
+
+
+def _rows_within(value: object) -> Iterator[Rows]:
+    if isinstance(value, Rows):
+        yield value
+    elif isinstance(value, tuple):
+        for part in value:
+            yield from _rows_within(part)

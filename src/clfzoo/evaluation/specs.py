@@ -1,0 +1,33 @@
+"""The built-in measures, registered through the same hook as any plugin's."""
+
+from typing import Any
+
+from clfzoo.registry import MeasureSpec, hookimpl
+
+
+def _measure(name: str, title: str, summary: str, *aliases: str, **more: Any) -> MeasureSpec:
+    spellings = (name.replace("_", "-"), *aliases)
+    factory = f"clfzoo.core.measures:{name}"
+    return MeasureSpec(name, factory, summary, title=title, aliases=spellings, **more)
+
+
+@hookimpl
+def clfzoo_measures() -> list[MeasureSpec]:
+    loss = {"uses_scores": True, "higher_is_better": False}
+    return [
+        _measure("accuracy", "Accuracy", "The share of rows predicted rightly."),
+        _measure("balanced_accuracy", "Bal. acc.", "The mean of each class's recall."),
+        _measure("f_measure", "F-measure", "The harmonic mean of precision and recall.", "f1"),
+        _measure("f_macro", "Macro F", "The mean of each class's F-measure."),
+        _measure("f_weighted", "Weighted F", "F-measure weighted by class size, as in Weka."),
+        _measure("precision", "Precision", "The share of predicted positives that are.", "ppv"),
+        _measure("recall", "Recall", "The share of positives that are found.", "sensitivity"),
+        _measure("specificity", "Specificity", "The share of negatives that are cleared."),
+        _measure("npv", "NPV", "The share of predicted negatives that are."),
+        _measure("mcc", "MCC", "Matthews' correlation coefficient."),
+        _measure("kappa", "Kappa", "Cohen's agreement beyond chance."),
+        _measure("roc_auc", "AUC", "The area under the ROC curve.", "auc", uses_scores=True),
+        _measure("pr_auc", "PR AUC", "Average precision over the recalls.", uses_scores=True),
+        _measure("log_loss", "Log loss", "The mean negative log-likelihood.", **loss),
+        _measure("brier", "Brier", "The mean squared error of the probabilities.", **loss),
+    ]

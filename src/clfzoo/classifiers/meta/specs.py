@@ -1,3 +1,163 @@
-"""The family `@meta`."""
+"""The family `@meta`: the wrappers, and ensembles from libraries."""
 
-SPECS: list = []
+from dataclasses import replace
+
+from clfzoo.classifiers.catalogue import DEFAULT, STUDY, WEKA, built_in
+from clfzoo.registry import ClassifierSpec, Range
+
+_ISMAIL = "Ismail et al. (2021), doi:10.1007/s11831-021-09582-x"
+_NOMAN = "Noman et al. (2025), doi:10.1371/journal.pone.0327661"
+_RASK = "random-forest+calibrated-svm-poly+knn:k=5+gradient-boosting+cart"
+_GRADIENT_SPACE = {
+    "n_estimators": Range(30, 400, log=True),
+    "learning_rate": Range(0.01, 0.3, log=True),
+    "subsample": Range(0.5, 1.0),
+}
+
+BAGGING = built_in(
+    "bagging",
+    "meta.bagging:BaggingLearner",
+    "Averages {} over 10 bootstrap samples.",
+    weka="meta.Bagging",
+    citation="Breiman (1996), Bagging predictors",
+    space={"rounds": Range(10, 50), "bag_share": Range(0.5, 1.0)},
+    wrapper=True,
+    cost=10,
+)
+BOOSTING = built_in(
+    "boosting",
+    "meta.boosting:BoostingLearner",
+    "AdaBoost.M1: 10 reweighted rounds of {}.",
+    weka="meta.AdaBoostM1",
+    citation="Freund and Schapire (1996), Experiments with a new boosting algorithm",
+    space={"rounds": Range(5, 100, log=True)},
+    wrapper=True,
+    cost=10,
+)
+STACKING = built_in(
+    "stacking",
+    "meta.stacking:StackingLearner",
+    "Lets {} combine J48, naive Bayes, logistic and 5-NN.",
+    weka="meta.Stacking",
+    citation="Wolpert (1992), Stacked generalization",
+    wrapper=True,
+    cost=10,
+)
+KMEANS = built_in(
+    "kmeans",
+    "meta.kmeans:KMeansFilteredLearner",
+    "Fits {} to the rows that k-means puts with their class.",
+    citation=_ISMAIL,
+    wrapper=True,
+    cost=5,
+)
+THRESHOLD = built_in(
+    "threshold",
+    "meta.threshold:ThresholdLearner",
+    "Tunes the decision threshold of {} on inner folds.",
+    citation="Sheng and Ling (2006), Thresholding for making classifiers cost-sensitive",
+    wrapper=True,
+    wraps_steps=True,
+    cost=6,
+)
+CALIBRATED = built_in(
+    "calibrated",
+    "meta.stacking:CalibratedLearner",
+    "Turns the scores of {} into probabilities.",
+    citation="Platt (1999), Probabilistic outputs for support vector machines",
+    wrapper=True,
+    cost=6,
+)
+
+
+def _around(wrapper: ClassifierSpec, base: str, groups: tuple[str, ...]) -> ClassifierSpec:
+    name = base.partition(":")[0]
+    summary = wrapper.summary.format("5-NN" if name == "knn" else name)
+    return replace(
+        wrapper,
+        name=f"{wrapper.name}-{name}",
+        summary=summary,
+        base=base,
+        groups=groups,
+        aliases=(),
+    )
+
+
+SPECS = [
+    *(
+        _around(wrapper, base, WEKA)
+        for wrapper in (BAGGING, BOOSTING, STACKING)
+        for base in ("j48", "naive-bayes", "logistic", "knn:k=5", "random-forest")
+    ),
+    *(_around(KMEANS, base, STUDY) for base in ("logistic", "j48", "svm-poly")),
+    built_in(
+        "xgboost",
+        "meta.xgboost:XGBoostLearner",
+        "Gradient-boosted trees, from XGBoost.",
+        groups=DEFAULT,
+        citation="Chen and Guestrin (2016), XGBoost: a scalable tree boosting system",
+        space=_GRADIENT_SPACE
+        | {"max_depth": Range(2, 10), "min_child_weight": Range(0.5, 20.0, log=True)},
+        cost=0.02,
+    ),
+    built_in(
+        "lightgbm",
+        "meta.lightgbm:LightGBMLearner",
+        "Gradient-boosted trees, from LightGBM.",
+        groups=DEFAULT,
+        citation="Ke et al. (2017), LightGBM: a highly efficient gradient boosting decision tree",
+        space=_GRADIENT_SPACE
+        | {"num_leaves": Range(4, 128, log=True), "min_child_samples": Range(5, 100, log=True)},
+        cost=0.02,
+    ),
+    ClassifierSpec(
+        "cart",
+        "sklearn.tree:DecisionTreeClassifier",
+        "CART: an unpruned binary tree, from scikit-learn.",
+        family="trees",
+        citation="Breiman et al. (1984), Classification and Regression Trees",
+        space={"max_depth": Range(2, 30, log=True), "min_samples_leaf": Range(1, 50, log=True)},
+        cost=0.005,
+    ),
+    ClassifierSpec(
+        "adaboost",
+        "sklearn.ensemble:AdaBoostClassifier",
+        "50 boosted stumps (SAMME), from scikit-learn.",
+        family="meta",
+        citation="Zhu et al. (2009), Multi-class AdaBoost",
+        space={
+            "n_estimators": Range(20, 300, log=True),
+            "learning_rate": Range(0.05, 1.5, log=True),
+        },
+    ),
+    ClassifierSpec(
+        "gradient-boosting",
+        "sklearn.ensemble:GradientBoostingClassifier",
+        "100 gradient-boosted trees, from scikit-learn.",
+        family="meta",
+        citation="Friedman (2001), Greedy function approximation: a gradient boosting machine",
+        space=_GRADIENT_SPACE | {"max_depth": Range(1, 6)},
+    ),
+    built_in(
+        "rask-grade",
+        "meta.voting:VotingLearner",
+        "A soft vote of a forest, an SVM, 5-NN, gradient boosting and CART.",
+        params={"members": _RASK},
+        citation=_NOMAN,
+        cost=0.15,
+        quadratic=True,
+    ),
+    built_in(
+        "rask-gradel",
+        "meta.stacking:StackingLearner",
+        "The members of rask-grade, stacked under logistic.",
+        params={"members": _RASK},
+        citation=_NOMAN,
+        cost=0.8,
+        quadratic=True,
+    ),
+    *(
+        replace(wrapper, summary=wrapper.summary.format("X"), groups=())
+        for wrapper in (BAGGING, BOOSTING, STACKING, KMEANS, THRESHOLD, CALIBRATED)
+    ),
+]

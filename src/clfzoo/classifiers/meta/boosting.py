@@ -1,0 +1,66 @@
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from clfzoo.arrays import Floats
+from clfzoo.classifiers.meta.voting import AveragedModel
+from clfzoo.classifiers.meta.wrapper import Wrapper
+from clfzoo.core.learner import Model, Prediction, child_seeds
+from clfzoo.core.parameters import parameter
+from clfzoo.core.sample import Rows, Sample
+
+NO_ERROR = 1e-6
+
+
+class BoostingLearner(Wrapper):
+    """AdaBoost.M1: each round gives more weight to the rows that the last one got wrong.
+
+    It suits simple classifiers (by default the stump) and clean labels. It stops at a round that
+    makes no error, or gets half of the weight wrong.
+    """
+
+    default_base: ClassVar[str] = "decision-stump"
+
+    rounds: int = parameter(default=10, doc="The most rounds.", weka="-I", at_least=1)
+    resample: bool = parameter(
+        default=False,
+        doc="Draw rows by weight. This is always done for a classifier that takes no weights.",
+        weka="-Q",
+    )
+
+    def learn(self, train: Sample, seed: int) -> Model:
+        learner, rng = self.learner, np.random.default_rng([seed, 1])
+        resample = self.resample or not learner.takes_weights
+        total = train.weights.sum()
+        weighted = train
+        models, votes = [], []
+        for child in child_seeds(seed, self.rounds):
+            shown = weighted.resampled(rng, len(train), as_weights=False) if resample else weighted
+            model = learner.learn(shown, child)
+            wrong = model.predict(train).labels != train.labels
+            error = weighted.weights[wrong].sum() / total
+            if not NO_ERROR <= error < 0.5 - NO_ERROR:
+                break
+            odds = (1 - error) / error
+            models.append(model)
+            votes.append(np.log(odds))
+            weights = np.where(wrong, weighted.weights * odds, weighted.weights)
+            weighted = train.reweighted(weights * (total / weights.sum()))
+        if len(models) > 1:
+            return BoostedModel(tuple(models), np.array(votes), train.n_classes)
+        return AveragedModel((models[0] if models else model,), train.n_classes)
+
+
+@dataclass(frozen=True, eq=False)
+class BoostedModel(Model):
+    members: tuple[Model, ...]
+    votes: Floats
+    n_classes: int
+
+    def predict(self, rows: Rows) -> Prediction:
+        tally = np.zeros((len(rows), self.n_classes))
+        for member, vote in zip(self.members, self.votes, strict=True):
+            tally[np.arange(len(rows)), member.predict(rows).labels] += vote
+        odds = np.exp(tally - tally.max(axis=1, keepdims=True))
+        return Prediction.of(odds / odds.sum(axis=1, keepdims=True))

@@ -1,0 +1,64 @@
+from dataclasses import dataclass
+
+import lightgbm
+import numpy as np
+
+from clfzoo.arrays import Ints
+from clfzoo.classifiers.meta.gradient import prediction_of
+from clfzoo.core.learner import Learner, Model, Prediction
+from clfzoo.core.parameters import parameter
+from clfzoo.core.present import learn_present_classes
+from clfzoo.core.sample import Rows, Sample
+
+# Left to itself, LightGBM times two histogram layouts and takes the faster, which varies by run.
+_REPEATABLE = {"num_threads": 1, "deterministic": True, "force_row_wise": True, "verbosity": -1}
+
+
+class LightGBMLearner(Learner):
+    """Gradient-boosted trees from the LightGBM library, with its defaults and parameter names.
+
+    It suits large tables, where it is often the most accurate and among the fastest. Nominal and
+    missing values go to the library's own handling.
+    """
+
+    n_estimators: int = parameter(default=100, doc="The number of rounds.", at_least=1)
+    learning_rate: float = parameter(default=0.1, doc="Shrinks each tree.", above=0)
+    num_leaves: int = parameter(default=31, doc="The most leaves of a tree.", at_least=2)
+    max_depth: int = parameter(default=-1, doc="The depth of a tree; -1 is no limit.", at_least=-1)
+    min_child_samples: int = parameter(default=20, doc="The fewest rows in a leaf.", at_least=0)
+    subsample: float = parameter(
+        default=1.0, doc="The share of rows for a tree.", above=0, at_most=1
+    )
+    colsample_bytree: float = parameter(
+        default=1.0, doc="The share of columns for a tree.", above=0, at_most=1
+    )
+    reg_alpha: float = parameter(default=0.0, doc="The L1 penalty on leaves.", at_least=0)
+    reg_lambda: float = parameter(default=0.0, doc="The L2 penalty on leaves.", at_least=0)
+
+    def learn(self, train: Sample, seed: int) -> Model:
+        return learn_present_classes(train, lambda labels: self._fit(train, labels, seed))
+
+    def _fit(self, train: Sample, labels: Ints, seed: int) -> Model:
+        names = LightGBMLearner.__annotations__.keys() - {"n_estimators"}
+        settings = {name: getattr(self, name) for name in names} | _REPEATABLE
+        settings |= {"seed": seed, "subsample_freq": 1}
+        if labels.max() > 1:
+            settings |= {"objective": "multiclass", "num_class": int(labels.max()) + 1}
+        else:
+            settings |= {"objective": "binary"}
+        nominal = np.flatnonzero(train.arity).tolist()
+        data = lightgbm.Dataset(
+            train.by_row, labels, weight=train.weights, categorical_feature=nominal
+        )
+        # Unless told to keep the booster, `train` writes it out as text and reads it back.
+        booster = lightgbm.train(settings, data, self.n_estimators, keep_training_booster=True)
+        return LightGBMModel(booster.model_to_string())
+
+
+@dataclass(frozen=True, eq=False)
+class LightGBMModel(Model):
+    saved: str  # the library's stable format, which its later versions read
+
+    def predict(self, rows: Rows) -> Prediction:
+        booster = lightgbm.Booster(model_str=self.saved)
+        return prediction_of(np.asarray(booster.predict(rows.by_row, num_threads=1)))

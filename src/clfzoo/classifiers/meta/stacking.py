@@ -1,0 +1,88 @@
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from clfzoo.arrays import Floats
+from clfzoo.classifiers.meta.wrapper import Wrapper, learner_of, members_of
+from clfzoo.core.inner import class_scores, out_of_fold_scores
+from clfzoo.core.learner import Model, Prediction
+from clfzoo.core.parameters import parameter
+from clfzoo.core.sample import Rows, Sample, Table
+from clfzoo.data.dataset import Column
+
+
+class StackingLearner(Wrapper):
+    """Fits its classifier (by default logistic) to the out-of-fold answers of several others.
+
+    It suits members with different strengths, given rows enough to learn whom to trust. The
+    default members are not Weka's: its lone ZeroR leaves nothing to learn from.
+    """
+
+    base: Any = parameter(default=None, doc="The meta learner: an estimator or a name.", weka="-M")
+    members: Any = parameter(
+        default="j48+naive-bayes+logistic+knn:k=5",
+        doc="The level-0 classifiers: a list of estimators or names, or names joined by `+`.",
+        weka="-B",
+    )
+    folds: int = parameter(default=5, doc="The number of inner folds.", weka="-X", at_least=2)
+
+    @property
+    def gives_probabilities(self) -> bool:
+        return self.learner.gives_probabilities
+
+    def learn(self, train: Sample, seed: int) -> Model:
+        members = members_of(self.members)
+        answers, level0 = train.shared(
+            ("level 0", members, self.folds, seed),
+            lambda: _fit_level0(members, train, self.folds, seed),
+            keep=True,
+        )
+        return StackedModel(level0, self.learner.learn(answers, seed))
+
+
+class CalibratedLearner(Wrapper):
+    """Turns a classifier's scores into probabilities, by a logistic model fitted on inner folds.
+
+    It suits support vector machines (the default), which give no probabilities of their own.
+    """
+
+    folds: int = parameter(default=5, doc="The number of inner folds.", at_least=2)
+
+    def learn(self, train: Sample, seed: int) -> Model:
+        member = "svm-poly" if self.base is None else self.base
+        return StackingLearner(members=[member], folds=self.folds).learn(train, seed)
+
+
+@dataclass(frozen=True, eq=False)
+class Level0:
+    members: tuple[Model, ...]
+    n_classes: int
+
+    def answers(self, rows: Rows) -> Rows:
+        scores = [class_scores(member.predict(rows), self.n_classes) for member in self.members]
+        return _table_of(scores).rows()
+
+
+@dataclass(frozen=True, eq=False)
+class StackedModel(Model):
+    level0: Level0
+    meta: Model
+
+    def predict(self, rows: Rows) -> Prediction:
+        answers = rows.shared(self.level0, lambda: self.level0.answers(rows), keep=True)
+        return self.meta.predict(answers)
+
+
+def _fit_level0(
+    members: tuple[Any, ...], train: Sample, folds: int, seed: int
+) -> tuple[Sample, Level0]:
+    learners = [learner_of(member) for member in members]
+    scores = [out_of_fold_scores(learner, train, folds, seed) for learner in learners]
+    models = tuple(learner.learn(train, seed) for learner in learners)
+    return train.with_table(_table_of(scores)), Level0(models, train.n_classes)
+
+
+def _table_of(scores: list[Floats]) -> Table:
+    values = np.ascontiguousarray(np.hstack(scores).T)
+    return Table(tuple(Column(f"score {number}") for number in range(len(values))), values)

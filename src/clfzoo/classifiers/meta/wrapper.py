@@ -1,0 +1,39 @@
+"""What the wrappers share: a learner inside, which may be given in several ways."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any, ClassVar
+
+from clfzoo.core.adapting import as_learner
+from clfzoo.core.learner import Learner
+from clfzoo.core.parameters import parameter
+from clfzoo.registry import resolve_classifier
+
+
+def learner_of(classifier: Any) -> Learner:
+    """Take a registered name, a Learner or a scikit-learn classifier."""
+    learner = _named(classifier) if isinstance(classifier, str) else as_learner(classifier)
+    learner.check_parameters()
+    return learner
+
+
+def members_of(members: str | Sequence[Any]) -> tuple[Any, ...]:
+    """Take a sequence of classifiers, or their names joined by `+`."""
+    return tuple(members.split("+") if isinstance(members, str) else members)
+
+
+@cache
+def _named(name: str) -> Learner:
+    return resolve_classifier(name).build()
+
+
+class Wrapper(Learner):
+    default_base: ClassVar[str] = "logistic"
+
+    base: Any = parameter(
+        default=None, doc="The classifier inside: an estimator or a name.", weka="-W"
+    )
+
+    @property
+    def learner(self) -> Learner:
+        return learner_of(self.default_base if self.base is None else self.base)

@@ -1,0 +1,63 @@
+from dataclasses import dataclass
+
+import numpy as np
+import xgboost
+
+from clfzoo.arrays import Ints
+from clfzoo.classifiers.meta.gradient import prediction_of
+from clfzoo.core.learner import Learner, Model, Prediction
+from clfzoo.core.parameters import parameter
+from clfzoo.core.present import learn_present_classes
+from clfzoo.core.sample import Rows, Sample
+
+
+class XGBoostLearner(Learner):
+    """Gradient-boosted trees from the XGBoost library, with its defaults and parameter names.
+
+    It suits thousands of rows or more; on small tables it overfits unless tuned. Nominal and
+    missing values go to the library's own handling.
+    """
+
+    n_estimators: int = parameter(default=100, doc="The number of rounds.", at_least=1)
+    learning_rate: float = parameter(default=0.3, doc="Shrinks each tree.", above=0)
+    max_depth: int = parameter(default=6, doc="The depth of a tree; 0 is no limit.", at_least=0)
+    min_child_weight: float = parameter(default=1.0, doc="The least Hessian in a leaf.", at_least=0)
+    subsample: float = parameter(
+        default=1.0, doc="The share of rows for a tree.", above=0, at_most=1
+    )
+    colsample_bytree: float = parameter(
+        default=1.0, doc="The share of columns for a tree.", above=0, at_most=1
+    )
+    gamma: float = parameter(default=0.0, doc="The least gain of a split.", at_least=0)
+    reg_alpha: float = parameter(default=0.0, doc="The L1 penalty on leaves.", at_least=0)
+    reg_lambda: float = parameter(default=1.0, doc="The L2 penalty on leaves.", at_least=0)
+
+    def learn(self, train: Sample, seed: int) -> Model:
+        return learn_present_classes(train, lambda labels: self._fit(train, labels, seed))
+
+    def _fit(self, train: Sample, labels: Ints, seed: int) -> Model:
+        names = XGBoostLearner.__annotations__.keys() - {"n_estimators"}
+        settings = {name: getattr(self, name) for name in names} | {"seed": seed, "nthread": 1}
+        if labels.max() > 1:
+            settings |= {"objective": "multi:softprob", "num_class": int(labels.max()) + 1}
+        else:
+            settings |= {"objective": "binary:logistic"}
+        data = xgboost.QuantileDMatrix(
+            train.by_row,
+            labels,
+            weight=train.weights,
+            feature_types=["c" if arity else "q" for arity in train.arity],
+            enable_categorical=True,
+            nthread=1,
+        )
+        booster = xgboost.train(settings, data, self.n_estimators)
+        return XGBoostModel(np.frombuffer(booster.save_raw("ubj"), dtype=np.uint8))
+
+
+@dataclass(frozen=True, eq=False)
+class XGBoostModel(Model):
+    saved: np.ndarray  # the library's stable format, which its later versions read
+
+    def predict(self, rows: Rows) -> Prediction:
+        booster = xgboost.Booster({"nthread": 1}, model_file=bytearray(self.saved.data))
+        return prediction_of(booster.inplace_predict(rows.by_row))

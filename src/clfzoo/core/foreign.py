@@ -1,0 +1,134 @@
+"""A scikit-learn classifier as a Learner: the data is adapted for each capability that it lacks."""
+
+import inspect
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+
+from clfzoo.arrays import Floats, Ints
+from clfzoo.core.learner import Learner, Model, Prediction
+from clfzoo.core.numeric import NumericEncoder, encode_training, typical_values
+from clfzoo.core.parameters import parameter
+from clfzoo.core.present import learn_present_classes
+from clfzoo.core.sample import Rows, Sample
+from clfzoo.data.dataset import Column
+from clfzoo.data.frames import decode
+
+
+@dataclass(frozen=True, eq=False)
+class FrameEncoder:
+    """Rows as a DataFrame with fixed categories."""
+
+    columns: tuple[Column, ...]
+    fill: Floats | None
+
+    def encode(self, rows: Rows) -> Any:
+        values = rows.values
+        if self.fill is not None:
+            values = np.where(np.isnan(values), self.fill[:, np.newaxis], values)
+        return decode(values, self.columns)
+
+
+class ForeignLearner(Learner):
+    """Any scikit-learn classifier, given data in the form that it takes."""
+
+    classifier: Any = parameter(default=None, doc="The classifier. Each fit uses a clone.")
+    nominal: bool = parameter(default=False, doc="Give it categoricals, not one-hot numbers.")
+    missing: bool = parameter(default=False, doc="Leave gaps as NaN, not the mean or mode.")
+    weights: bool | None = parameter(
+        default=None, doc="Give it `sample_weight`, not a resample. None: if `fit` takes that."
+    )
+    multiclass: bool = parameter(default=True, doc="If false, fit one model for each class.")
+
+    @property
+    def gives_probabilities(self) -> bool:
+        return hasattr(self.classifier, "predict_proba")
+
+    @property
+    def takes_weights(self) -> bool:
+        return self._fit_takes("sample_weight") if self.weights is None else self.weights
+
+    def learn(self, train: Sample, seed: int) -> Model:
+        if not self.takes_weights and train.weights.min() < train.weights.max():
+            train = train.resampled(np.random.default_rng(seed), len(train), as_weights=False)
+        return learn_present_classes(
+            train, lambda labels: self._fit(train, labels, seed), self.gives_probabilities
+        )
+
+    def _fit(self, train: Sample, labels: Ints, seed: int) -> Model:
+        encoder: NumericEncoder | FrameEncoder
+        if self.nominal:
+            encoder = FrameEncoder(train.columns, None if self.missing else typical_values(train))
+            features = encoder.encode(train)
+        else:
+            encoder, features = encode_training(train, impute=not self.missing)
+        extra = {}
+        if self.takes_weights and (train.weights != 1).any():
+            extra["sample_weight"] = train.weights
+        if train.groups is not None and self._fit_takes("groups"):
+            extra["groups"] = train.groups
+        n_classes = int(labels.max()) + 1
+        split_up = n_classes > 2 and not self.multiclass
+        targets = (
+            [(labels == c).astype(np.int64) for c in range(n_classes)] if split_up else [labels]
+        )
+        fitted = tuple(self._seeded_clone(seed) for _ in targets)
+        for classifier, target in zip(fitted, targets, strict=True):
+            # Copies, since other classifiers share these arrays and this one may change them.
+            classifier.fit(
+                features.copy(), target.copy(), **{k: v.copy() for k, v in extra.items()}
+            )
+        return ForeignModel(encoder, fitted, n_classes)
+
+    def _fit_takes(self, name: str) -> bool:
+        return name in inspect.signature(self.classifier.fit).parameters
+
+    def _seeded_clone(self, seed: int) -> Any:
+        classifier = clone(self.classifier, safe=False)
+        if hasattr(classifier, "get_params"):
+            unseeded = [
+                name
+                for name, value in classifier.get_params().items()
+                if name.rpartition("__")[2] == "random_state" and value is None
+            ]
+            classifier.set_params(**dict.fromkeys(unseeded, seed))
+        return classifier
+
+
+@dataclass(frozen=True, eq=False)
+class ForeignModel(Model):
+    encoder: NumericEncoder | FrameEncoder
+    classifiers: tuple[Any, ...]  # one, or one for each class against the rest
+    n_classes: int
+
+    def predict(self, rows: Rows) -> Prediction:
+        features = self.encoder.encode(rows)
+        if len(self.classifiers) == 1:
+            return _ask(self.classifiers[0], features, self.n_classes)
+        answers = [_ask(classifier, features, 2) for classifier in self.classifiers]
+        if answers[0].scores is None:
+            return Prediction(np.argmax([a.labels for a in answers], axis=0), None, False)
+        scores = np.column_stack([a.scores[:, 1] for a in answers if a.scores is not None])
+        if not answers[0].calibrated:
+            return Prediction(scores.argmax(axis=1), scores, False)
+        scores += np.finfo(float).tiny
+        return Prediction.of(scores / scores.sum(axis=1, keepdims=True))
+
+
+def _ask(classifier: Any, features: Any, n_classes: int) -> Prediction:
+    labels = np.asarray(classifier.predict(features.copy())).ravel()
+    if len(labels) != len(features) or not np.isin(labels, np.arange(n_classes)).all():
+        raise ValueError("predict must return, for each row, one of the labels that fit was given")
+    calibrated = hasattr(classifier, "predict_proba")
+    method = "predict_proba" if calibrated else "decision_function"
+    if not hasattr(classifier, method):
+        return Prediction(labels.astype(np.int64), None, False)
+    scores = np.array(getattr(classifier, method)(features.copy()), dtype=np.float64)
+    if not calibrated and n_classes == 2 and scores.size == len(labels):
+        scores = np.column_stack([-scores.ravel(), scores.ravel()])
+    if scores.shape != (len(labels), n_classes) or np.isnan(scores).any():
+        raise ValueError(f"{method} must return one number for each row and class, and no NaN")
+    order = np.argsort(getattr(classifier, "classes_", np.arange(n_classes)))
+    return Prediction(labels.astype(np.int64), scores[:, order], calibrated)

@@ -1,0 +1,43 @@
+"""Validation within the training rows, for stacking, thresholds and tuning."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from clfzoo.arrays import Floats, Ints
+from clfzoo.core.learner import Learner, Prediction
+from clfzoo.core.sample import Rows, Sample
+
+
+class InnerSplit(NamedTuple):
+    train: Sample
+    test: Rows
+    positions: Ints  # of the test rows, in the outer sample
+
+
+def inner_splits(train: Sample, n_folds: int, seed: int) -> tuple[InnerSplit, ...]:
+    """Stratified, grouped splits, shared so that steps are fitted once on each.
+
+    A sample that cannot be split, being one row or one group, is tested on itself.
+    """
+
+    def deal() -> tuple[InnerSplit, ...]:
+        everything = np.arange(len(train))
+        folds = list(train.inner_folds(n_folds, seed)) or [(train.take(everything), everything)]
+        return tuple(InnerSplit(part, train.unlabelled(held), held) for part, held in folds)
+
+    return train.shared(("inner splits", n_folds, seed), deal, keep=True)
+
+
+def out_of_fold_scores(learner: Learner, train: Sample, n_folds: int, seed: int) -> Floats:
+    """Each training row's class scores, from a model that did not see it."""
+    scores = np.empty((len(train), train.n_classes))
+    for split in inner_splits(train, n_folds, seed):
+        prediction = learner.learn(split.train, seed).predict(split.test)
+        scores[split.positions] = class_scores(prediction, train.n_classes)
+    return scores
+
+
+def class_scores(prediction: Prediction, n_classes: int) -> Floats:
+    """Probabilities or decision scores or, from a model with neither, 1 for the predicted class."""
+    return prediction.distribution(n_classes) if prediction.scores is None else prediction.scores
