@@ -1,4 +1,4 @@
-"""The two decorators behind every Numba function, and where compiled code is kept.
+"""The decorators behind every Numba function, and where compiled code is kept.
 
 Numba's own cache notices a change only in the file that defines a function, and fails beside a
 read-only package. So each module's kernels go to a folder in the user's cache, named by a hash of
@@ -27,10 +27,10 @@ _OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
 _compiled_modules: set[str] = set()
 
 
-def kernel(function: Function) -> Function:
+def kernel(function: Function, **options: Any) -> Function:
     """Compile a function that Python calls. Always give it the same dtypes and layouts."""
     _compiled_modules.add(function.__module__)
-    compiled: Any = numba.njit(nogil=True, **_OPTIONS)(function)
+    compiled: Any = numba.njit(nogil=True, **_OPTIONS, **options)(function)
     if compiled is function:  # NUMBA_DISABLE_JIT is set
         return function
     settings: Any = numba.config
@@ -45,10 +45,20 @@ def kernel(function: Function) -> Function:
     return cast(Function, compiled)
 
 
-def routine(function: Function) -> Function:
+def lean_kernel(function: Function) -> Function:
+    """A kernel that, with its routines, makes no array, and so need not count references to any."""
+    return kernel(function, _nrt=False)
+
+
+def routine(function: Function, **options: Any) -> Function:
     """Mark a function that kernels call. It is compiled into them, and stays Python for Python."""
     _compiled_modules.add(function.__module__)
-    return cast(Function, register_jitable(**_OPTIONS)(function))
+    return cast(Function, register_jitable(**_OPTIONS, **options)(function))
+
+
+def inlined(function: Function) -> Function:
+    """A routine for inner loops: a real call would pass every field of every array."""
+    return routine(function, forceinline=True)
 
 
 def _cache_root() -> Path:
