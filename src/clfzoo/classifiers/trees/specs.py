@@ -1,6 +1,13 @@
 """The family `@trees`."""
 
+from typing import Any
+
 from clfzoo.classifiers.catalogue import DEFAULT, built_in
+from clfzoo.registry.specs import Range
+
+_NATIVE: dict[str, Any] = {"nominal": True, "missing": True, "weights": True}
+_RANDOM_SPACE = {"features": Range(1, 32, log=True), "min_leaf": Range(1, 20, log=True)}
+_BREIMAN = "L. Breiman (2001). Random forests. Machine Learning 45(1), 5-32."
 
 SPECS = [
     built_in(
@@ -8,35 +15,61 @@ SPECS = [
         "trees.stump:DecisionStumpLearner",
         "A tree with one split.",
         weka="trees.DecisionStump",
+        citation="W. Iba and P. Langley (1992). Induction of one-level decision trees. "
+        "Proceedings of the Ninth International Conference on Machine Learning, 233-240.",
+        cost=0.0002,
+        **_NATIVE,
     ),
     built_in(
         "j48",
         "trees.j48:J48Learner",
         "C4.5: a pruned decision tree.",
         weka="trees.J48",
+        citation="J. R. Quinlan (1993). C4.5: Programs for Machine Learning. Morgan Kaufmann.",
+        space={"confidence": Range(0.01, 0.5, log=True), "min_leaf": Range(1, 30, log=True)},
+        cost=0.0007,
+        **_NATIVE,
     ),
     built_in(
         "reptree",
         "trees.reptree:REPTreeLearner",
         "A tree pruned on held-out rows.",
         weka="trees.REPTree",
+        citation="J. R. Quinlan (1987). Simplifying decision trees. "
+        "International Journal of Man-Machine Studies 27(3), 221-234.",
+        space={"min_leaf": Range(1, 30, log=True), "folds": Range(2, 6)},
+        cost=0.0005,
+        **_NATIVE,
     ),
     built_in(
         "random-tree",
         "trees.random_tree:RandomTreeLearner",
         "An unpruned tree on random columns.",
         weka="trees.RandomTree",
+        citation=_BREIMAN,
+        space=_RANDOM_SPACE,
+        cost=0.0003,
+        **_NATIVE,
     ),
     built_in(
         "random-forest",
         "trees.forest:RandomForestLearner",
         "100 random trees on bootstrap samples.",
         weka="trees.RandomForest",
+        citation=_BREIMAN,
+        space=_RANDOM_SPACE,
+        cost=0.01,
+        **_NATIVE,
     ),
     built_in(
         "balanced-random-forest",
         "trees.forest:BalancedRandomForestLearner",
         "A random forest on class-balanced bootstrap samples.",
         groups=DEFAULT,
+        citation="C. Chen, A. Liaw and L. Breiman (2004). Using random forest to learn imbalanced "
+        "data. Technical report 666, Department of Statistics, University of California, Berkeley.",
+        space=_RANDOM_SPACE,
+        cost=0.008,
+        **_NATIVE,
     ),
 ]

@@ -1,0 +1,96 @@
+"""C4.5, release 8 (Quinlan, 1993 and 1996)."""
+
+import numpy as np
+
+from clfzoo.arrays import Ints
+from clfzoo.classifiers.trees import pessimistic
+from clfzoo.classifiers.trees.criteria import GAIN_RATIO
+from clfzoo.classifiers.trees.grower import grow_tree
+from clfzoo.classifiers.trees.models import TreeModel
+from clfzoo.classifiers.trees.nodes import TOLERANCE, Records, without_dead_nodes
+from clfzoo.classifiers.trees.pruning import collapse
+from clfzoo.classifiers.trees.splitter import Rules
+from clfzoo.core.learner import Learner
+from clfzoo.core.parameters import parameter
+from clfzoo.core.sample import Sample
+
+
+class J48Learner(Learner):
+    """C4.5: a decision tree grown by gain ratio, then pruned by a pessimistic error estimate.
+
+    It suits any mix of numeric, nominal and missing values, and is the first choice when the model
+    must be read. A row without the tested value goes down every branch with a share of its weight.
+    Like C4.5, it does not cut between numbers that differ by 0.00001 or less, so rescale a column
+    of tiny values.
+
+    Unlike in Weka, whole-number row weights act exactly as copies of the rows.
+    """
+
+    confidence: float = parameter(
+        default=0.25,
+        doc="The confidence of the error estimate. Smaller values prune more.",
+        weka="-C",
+        above=0,
+        at_most=0.5,
+    )
+    min_leaf: float = parameter(
+        default=2,
+        doc="The weight of rows that two branches of a test must get.",
+        weka="-M",
+        above=0,
+    )
+    unpruned: bool = parameter(default=False, doc="Do not prune.", weka="-U")
+    subtree_raising: bool = parameter(
+        default=True, doc="Let pruning replace a subtree with its largest branch.", weka="not -S"
+    )
+    collapse: bool = parameter(
+        default=True, doc="Remove subtrees that do not lower the training error.", weka="not -O"
+    )
+    binary_splits: bool = parameter(
+        default=False, doc="Test one nominal value against the rest.", weka="-B"
+    )
+    laplace: bool = parameter(
+        default=False, doc="Smooth the probabilities by adding 1 to each count.", weka="-A"
+    )
+    mdl_correction: bool = parameter(
+        default=True, doc="Charge a numeric test for the choice of its cut.", weka="not -J"
+    )
+
+    def learn(self, train: Sample, seed: int) -> TreeModel:
+        rules = Rules(
+            GAIN_RATIO,
+            float(self.min_leaf),
+            binary=bool(self.binary_splits),
+            mdl=bool(self.mdl_correction),
+        )
+        tree = grow_tree(train, rules)
+        if self.collapse:
+            collapse(tree)
+        pivots = _lower_cuts_to_values(tree.nodes, train)
+        if not self.unpruned:
+            confidence, raising = float(self.confidence), bool(self.subtree_raising)
+            tree = pessimistic.prune(tree, pivots, train, confidence, raising)
+        nodes, counts, _ = without_dead_nodes(tree)
+        title = "J48 unpruned tree" if self.unpruned else "J48 pruned tree"
+        return TreeModel(nodes, counts, title, float(self.laplace))
+
+    @property
+    def weights_are_copies(self) -> bool:
+        return True
+
+
+def _lower_cuts_to_values(nodes: Records, train: Sample) -> Ints:
+    """Move each numeric cut down to a value of the training rows, and return the tests' pivots."""
+    _, starts, levels = train.ranks
+    cuts, columns = nodes["cut"], nodes["column"]
+    tests = np.flatnonzero(nodes["n_children"])
+    numeric = tests[train.arity[columns[tests]] == 0]
+    tested = columns[numeric]
+    pivots = np.zeros(len(nodes), dtype=np.int64)
+    for column in np.unique(tested).tolist():
+        at, values = numeric[tested == column], np.sort(train.values[column])
+        cuts[at] = values[values.searchsorted(cuts[at] + TOLERANCE, side="right") - 1]
+        pivots[at] = levels[starts[column] : starts[column + 1]].searchsorted(cuts[at])
+    nominal = tests[train.arity[columns[tests]] > 0]
+    pivots[nominal] = cuts[nominal]
+    return pivots

@@ -1,0 +1,60 @@
+"""How trees are stored: an array of nodes, with each node's children side by side after it."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clfzoo.arrays import Floats, Ints
+from clfzoo.core.jit import kernel
+
+Records = NDArray[Any]
+
+# Weights and gains that differ by less than this are equal, as in Weka.
+TOLERANCE = 1e-6
+# The cut of a nominal test that has a branch for each value.
+EACH_VALUE = -1
+
+
+def record(**fields: type) -> np.dtype[Any]:
+    return np.dtype((np.record, np.dtype(list(fields.items()), align=True)))
+
+
+# A numeric test sends `cell <= cut` to the first child, and a nominal one `cell == cut`. Either may
+# have a third child, for missing cells. With EACH_VALUE, a child's `value` says what leads to it,
+# and values that no training row had may lack a child.
+NODE = record(
+    column=np.int32,
+    n_children=np.int32,  # 0 for a leaf
+    first_child=np.int32,
+    value=np.int32,
+    cut=np.float64,
+    weight=np.float64,  # of its training rows; with none, its parent predicts
+)
+
+
+class Trees(NamedTuple):
+    nodes: Records
+    counts: Floats  # nodes x classes: the training rows' weight
+    roots: Ints
+
+
+def without_dead_nodes(tree: Trees) -> Trees:
+    """Drop the nodes that pruning has cut off from a single tree."""
+    nodes, kept = tree.nodes.copy(), np.zeros(len(tree.nodes), dtype=np.int64)
+    kept = kept[: _renumber(nodes, kept)]
+    return Trees(nodes.take(kept), tree.counts.take(kept, axis=0), tree.roots)
+
+
+@kernel
+def _renumber(nodes: Records, kept: Ints) -> int:
+    """List the live nodes level by level, and point each at its children's places in that list."""
+    n_kept, place = 1, 0
+    while place < n_kept:
+        node = nodes[kept[place]]
+        for branch in range(node.n_children):
+            kept[n_kept + branch] = node.first_child + branch
+        node.first_child = n_kept
+        n_kept += node.n_children
+        place += 1
+    return n_kept

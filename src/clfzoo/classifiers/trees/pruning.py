@@ -1,0 +1,56 @@
+"""Pruning by counted errors: on the training rows, or on held-out ones (Quinlan, 1987)."""
+
+import numpy as np
+
+from clfzoo.arrays import Floats
+from clfzoo.classifiers.trees.nodes import Records, Trees
+from clfzoo.classifiers.trees.routing import count_rows
+from clfzoo.core.jit import lean_kernel
+from clfzoo.core.sample import Sample
+
+
+def collapse(tree: Trees) -> None:
+    """Make a leaf of each subtree that gets no more training rows right than a leaf would."""
+    _cut_back(tree.nodes, tree.nodes["weight"] - tree.counts.max(axis=1), 1e-3)
+
+
+def hold_out(train: Sample, n_folds: int, seed: int) -> tuple[Sample, Sample | None]:
+    """Return the rows to grow on, and one stratified fold to prune on, if there can be one."""
+    for growing, held_out in train.inner_folds(n_folds, seed):
+        return growing, train.take(held_out)
+    return train, None
+
+
+def prune_on(tree: Trees, held_out: Sample) -> Floats:
+    """Make a leaf of each subtree that gets no more held-out rows right than a leaf would.
+
+    Return the held-out rows' weight at each node, by class.
+    """
+    counts = count_rows(tree, held_out)
+    right = counts[np.arange(len(counts)), tree.counts[deciding_nodes(tree.nodes)].argmax(axis=1)]
+    _cut_back(tree.nodes, counts.sum(axis=1) - right, 1e-9)
+    return counts
+
+
+def deciding_nodes(nodes: Records) -> np.ndarray:
+    """For each node, itself or, if it has no training rows, its parent."""
+    widths = nodes["n_children"]
+    parents = np.repeat(np.arange(len(nodes)), widths)
+    children = np.arange(len(parents)) + (nodes["first_child"] - widths.cumsum() + widths)[parents]
+    deciding = np.arange(len(nodes))
+    deciding[children] = np.where(nodes["weight"][children] > 0, children, parents)
+    return deciding
+
+
+@lean_kernel
+def _cut_back(nodes: Records, errors: Floats, slack: float) -> None:
+    """Prune bottom-up. `errors` starts as each node's errors as a leaf."""
+    for at in range(len(nodes) - 1, -1, -1):
+        node = nodes[at]
+        if node.n_children:
+            below = 0.0
+            for child in range(node.first_child, node.first_child + node.n_children):
+                below += errors[child]
+            if below >= errors[at] - slack:
+                node.n_children = 0
+            errors[at] = min(errors[at], below)

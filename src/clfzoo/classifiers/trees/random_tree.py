@@ -1,0 +1,59 @@
+"""The unpruned tree on random columns that a random forest is made of (Breiman, 2001)."""
+
+from abc import ABC
+
+from clfzoo.classifiers.trees.criteria import SPREAD_GAPS
+from clfzoo.classifiers.trees.grower import grow_tree
+from clfzoo.classifiers.trees.models import TreeModel
+from clfzoo.classifiers.trees.splitter import NO_LIMIT, Rules
+from clfzoo.core.learner import Learner
+from clfzoo.core.parameters import parameter
+from clfzoo.core.sample import Sample
+
+
+class RandomGrowth(Learner, ABC):
+    """The parameters that the random tree and the forests share."""
+
+    features: int | None = parameter(
+        default=None,
+        doc="The columns drawn at each node. None takes log2 of the column count, plus 1.",
+        weka="-K",
+        at_least=1,
+    )
+    min_leaf: float = parameter(
+        default=1, doc="A node with under twice this weight of rows is a leaf.", weka="-M", above=0
+    )
+    max_depth: int | None = parameter(
+        default=None, doc="The most tests on a path. None sets no limit.", weka="-depth", at_least=1
+    )
+    random_ties: bool = parameter(
+        default=False, doc="Break ties between columns by chance, not by their order.", weka="-B"
+    )
+
+    def _rules(self, n_columns: int) -> Rules:
+        return Rules(
+            SPREAD_GAPS,
+            float(self.min_leaf),
+            max_depth=int(min(self.max_depth or NO_LIMIT, NO_LIMIT)),
+            n_draws=int(min(self.features or n_columns.bit_length(), n_columns)),
+            random_ties=bool(self.random_ties),
+            empty_leaves=False,
+        )
+
+
+class RandomTreeLearner(RandomGrowth):
+    """An unpruned tree that takes the best information gain among a few random columns at each node.
+
+    It draws more columns until one gains. Alone it overfits; it suits as a member of an ensemble.
+
+    Unlike Weka, it keeps and prints no leaf for a nominal value that no row at the node has. The
+    node itself predicts such a value, as there.
+    """
+
+    def learn(self, train: Sample, seed: int) -> TreeModel:
+        nodes, counts, _ = grow_tree(train, self._rules(len(train.columns)), seed)
+        return TreeModel(nodes, counts, "Random tree")
+
+    @property
+    def weights_are_copies(self) -> bool:
+        return True

@@ -1,0 +1,47 @@
+"""A tree with reduced-error pruning (Quinlan, 1987)."""
+
+from clfzoo.classifiers.trees.criteria import SPREAD_GAPS
+from clfzoo.classifiers.trees.grower import grow_tree
+from clfzoo.classifiers.trees.models import TreeModel
+from clfzoo.classifiers.trees.nodes import without_dead_nodes
+from clfzoo.classifiers.trees.pruning import hold_out, prune_on
+from clfzoo.classifiers.trees.splitter import NO_LIMIT, Rules
+from clfzoo.core.learner import Learner
+from clfzoo.core.parameters import parameter
+from clfzoo.core.sample import Sample
+
+
+class REPTreeLearner(Learner):
+    """A tree grown by information gain on part of the rows, and pruned on the others.
+
+    The held-out rows are then added to the leaves' counts. It is quick and gives small trees, and
+    suits tables with rows to spare.
+
+    Unlike in Weka, rows of one group are all held out or all grown on, and a row with a missing
+    value is shared among branches by all training rows, the held-out ones too.
+    """
+
+    min_leaf: float = parameter(
+        default=2,
+        doc="The weight of rows that two branches of a test must get.",
+        weka="-M",
+        above=0,
+    )
+    folds: int = parameter(
+        default=3, doc="One row in this many is held out for pruning.", weka="-N", at_least=2
+    )
+    unpruned: bool = parameter(default=False, doc="Grow on all rows, and do not prune.", weka="-P")
+    max_depth: int | None = parameter(
+        default=None, doc="The most tests on a path. None sets no limit.", weka="-L", at_least=1
+    )
+
+    def learn(self, train: Sample, seed: int) -> TreeModel:
+        growing, held_out = (train, None) if self.unpruned else hold_out(train, self.folds, seed)
+        max_depth = int(min(self.max_depth or NO_LIMIT, NO_LIMIT))
+        rules = Rules(SPREAD_GAPS, float(self.min_leaf), max_depth, check_leaves=True)
+        tree = grow_tree(growing, rules)
+        if held_out is not None:
+            counts = tree.counts + prune_on(tree, held_out)
+            tree.nodes["weight"] = counts.sum(axis=1)
+            tree = without_dead_nodes(tree._replace(counts=counts))
+        return TreeModel(tree.nodes, tree.counts, "REPTree")

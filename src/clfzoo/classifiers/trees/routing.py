@@ -1,0 +1,112 @@
+"""Sending rows down grown trees. A row without the tested value goes down every branch."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from clfzoo.arrays import Floats, Ints
+from clfzoo.classifiers.trees.nodes import EACH_VALUE, Records, Trees
+from clfzoo.core.jit import inlined, lean_kernel
+from clfzoo.core.sample import Rows, Sample
+
+_EVERY_CHILD = -1
+_NO_CHILD = -2
+
+
+class Forks(NamedTuple):
+    """A stack of the nodes that a row has yet to go down from, with its share at each."""
+
+    nodes: Ints
+    shares: Floats
+
+    @classmethod
+    def empty(cls, trees: Trees) -> "Forks":
+        return cls(np.empty(len(trees.nodes), dtype=np.int64), np.empty(len(trees.nodes)))
+
+
+def add_votes(trees: Trees, rows: Rows, smoothing: float, votes: Floats) -> None:
+    """Add each tree's class probabilities to `votes`, with `smoothing` added to each count."""
+    _vote(trees, rows.by_row, rows.arity, smoothing, Forks.empty(trees), votes)
+
+
+def count_rows(tree: Trees, sample: Sample) -> Floats:
+    """Return nodes x classes: the weight of the sample's rows that pass through each node."""
+    counts = np.zeros_like(tree.counts)
+    forks = Forks.empty(tree)
+    _count(tree.nodes, sample.by_row, sample.arity, sample.labels, sample.weights, forks, counts)
+    return counts
+
+
+@lean_kernel
+def _vote(
+    trees: Trees, by_row: Floats, arity: Ints, smoothing: float, forks: Forks, votes: Floats
+) -> None:
+    nodes, n_classes = trees.nodes, votes.shape[1]
+    for root in trees.roots:
+        for row in range(len(by_row)):
+            forks.nodes[0], forks.shares[0], n_forks = root, 1.0, 1
+            while n_forks:
+                n_forks -= 1
+                at, share = forks.nodes[n_forks], forks.shares[n_forks]
+                child = _child(nodes, at, by_row[row], arity)
+                while child >= 0 and nodes[np.uint64(child)].weight > 0:
+                    at, child = child, _child(nodes, child, by_row[row], arity)
+                if child == _EVERY_CHILD:
+                    n_forks = _fork(nodes, at, share, forks, n_forks)
+                else:
+                    share /= nodes[at].weight + smoothing * n_classes
+                    for label in range(n_classes):
+                        votes[row, label] += share * (trees.counts[at, label] + smoothing)
+
+
+@lean_kernel
+def _count(
+    nodes: Records,
+    by_row: Floats,
+    arity: Ints,
+    labels: Ints,
+    weights: Floats,
+    forks: Forks,
+    counts: Floats,
+) -> None:
+    for row in range(len(by_row)):
+        forks.nodes[0], forks.shares[0], n_forks = 0, weights[row], 1
+        while n_forks:
+            n_forks -= 1
+            at = child = forks.nodes[n_forks]
+            weight = forks.shares[n_forks]
+            while child >= 0:
+                counts[child, labels[row]] += weight
+                at, child = child, _child(nodes, child, by_row[row], arity)
+            if child == _EVERY_CHILD:
+                n_forks = _fork(nodes, at, weight, forks, n_forks)
+
+
+@inlined
+def _child(nodes: Records, at: int, cells: Floats, arity: Ints) -> int:
+    node = nodes[np.uint64(at)]
+    if node.n_children == 0:
+        return _NO_CHILD
+    cell, first = cells[np.uint32(node.column)], np.int64(node.first_child)
+    nominal = arity[np.uint32(node.column)] > 0
+    each_value = nominal and node.cut == EACH_VALUE
+    if np.isnan(cell):
+        return first + 2 if node.n_children == 3 and not each_value else _EVERY_CHILD
+    if not each_value:
+        return first + (cell != node.cut if nominal else cell > node.cut)
+    size = np.int64(node.n_children)
+    while size > 1:  # a binary search for the value
+        half = size >> 1
+        first += half * (nodes[np.uint64(first + half)].value <= cell)
+        size -= half
+    return first if nodes[np.uint64(first)].value == cell else _NO_CHILD
+
+
+@inlined
+def _fork(nodes: Records, at: int, share: float, forks: Forks, n_forks: int) -> int:
+    node = nodes[at]
+    for child in range(node.first_child, node.first_child + node.n_children):
+        forks.nodes[n_forks] = child
+        forks.shares[n_forks] = share * (nodes[child].weight / node.weight)
+        n_forks += nodes[child].weight > 0
+    return n_forks
