@@ -1,0 +1,221 @@
+"""Each class's distribution over the numeric columns: one normal curve, or one on every value.
+
+John and Langley (1995), "Estimating continuous distributions in Bayesian classifiers". As in Weka,
+a column is rounded to its precision, the mean gap between its distinct training values, and the
+chance of a value is the area over that step.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from clfzoo.arrays import Flags, Floats, Ints
+from clfzoo.core.jit import kernel, routine
+from clfzoo.core.sample import Ranks, Rows, Sample
+
+DEFAULT_PRECISION = 0.01  # for a column with fewer than two values
+STEP_IN_DEVIATIONS = 6.0  # no curve is narrower than a step divided by this
+LEAST_CHANCE = 1e-75  # so that no single column rules a class out
+KERNEL_TOLERANCE = 1e-6  # the share of a sum of kernels that may be left out
+MEMO_SIZE = 1024  # steps whose chances a prediction remembers; a power of two
+
+
+@dataclass(frozen=True, eq=False)
+class Normals:
+    columns: Ints
+    precision: Floats
+    weight: Floats  # these three are columns x classes
+    mean: Floats
+    deviation: Floats
+
+    @classmethod
+    def of(cls, train: Sample, columns: Ints) -> "Normals":
+        precision = np.empty(len(columns))
+        weight, mean, deviation = np.zeros((3, len(columns), train.n_classes))
+        n_levels = len(train.ranks.levels)
+        held, rounded = np.zeros(n_levels + 1, dtype=np.bool_), np.empty(n_levels)
+        _fit_normals(train.ranks, columns, train.labels, train.weights, held, rounded,
+                     precision, weight, mean, deviation)  # fmt: skip
+        return cls(columns, precision, weight, mean, deviation)
+
+    def add_evidence(self, rows: Rows, log_odds: Floats) -> None:
+        steps, memo = np.empty(MEMO_SIZE), np.empty((MEMO_SIZE, log_odds.shape[1]))
+        _add_normals(rows.values, self.columns, self.precision, self.mean, self.deviation,
+                     steps, memo, log_odds)  # fmt: skip
+
+    def lines(self, position: int) -> list[list[str]]:
+        figures = {"mean": self.mean, "deviation": self.deviation, "weight": self.weight}
+        return [
+            [f"  {name}", *(f"{figure:.6g}" for figure in table[position])]
+            for name, table in figures.items()
+        ]
+
+
+@dataclass(frozen=True, eq=False)
+class Kernels:
+    """The kernels of the i-th column and class c are at `starts[i * n_classes + c]` and on."""
+
+    columns: Ints
+    precision: Floats
+    starts: Ints
+    centres: Floats  # ascending
+    shares: Floats
+    bandwidth: Floats  # columns x classes
+
+    @classmethod
+    def of(cls, train: Sample, columns: Ints) -> "Kernels":
+        precision = Normals.of(train, columns).precision
+        bandwidth = np.empty((len(columns), train.n_classes))
+        members = [np.flatnonzero(train.labels == label) for label in range(train.n_classes)]
+        centres, shares = [np.empty(0)], [np.empty(0)]
+        for position, step in enumerate(precision):
+            cells = np.rint(train.values[columns[position]] / step) * step
+            for label, rows in enumerate(members):
+                known = rows[~np.isnan(cells[rows])]
+                distinct, which = np.unique(cells[known], return_inverse=True)
+                weights = np.bincount(which, train.weights[known])
+                if not len(known):
+                    distinct, weights = np.zeros(1), np.ones(1)
+                spread = (distinct[-1] - distinct[0]) / math.sqrt(weights.sum())
+                bandwidth[position, label] = max(spread, step / STEP_IN_DEVIATIONS)
+                centres.append(distinct)
+                shares.append(weights / weights.sum())
+        starts = np.cumsum([len(part) for part in centres])
+        return cls(
+            columns, precision, starts, np.concatenate(centres), np.concatenate(shares), bandwidth
+        )
+
+    def add_evidence(self, rows: Rows, log_odds: Floats) -> None:
+        n_classes = log_odds.shape[1]
+        for position, step in enumerate(self.precision):
+            cells = rows.values[self.columns[position]]
+            known = ~np.isnan(cells)
+            distinct, which = np.unique(cells[known], return_inverse=True)
+            chances = np.empty((n_classes, len(distinct)))
+            for label, width in enumerate(self.bandwidth[position]):
+                part = slice(*self.starts[position * n_classes + label :][:2])
+                centres, shares = self.centres[part], self.shares[part]
+                above = centres.searchsorted(distinct)
+                _sum_kernels(distinct, above, centres, shares, step, width, chances[label])
+            log_odds[known] += np.log(np.maximum(chances, LEAST_CHANCE)).T[which]
+
+    def lines(self, position: int) -> list[list[str]]:
+        n_classes = self.bandwidth.shape[1]
+        sizes = np.diff(self.starts[position * n_classes :][: n_classes + 1])
+        return [
+            ["  kernels", *map(str, sizes)],
+            ["  bandwidth", *(f"{width:.6g}" for width in self.bandwidth[position])],
+        ]
+
+
+@kernel
+def _fit_normals(
+    ranks: Ranks,
+    columns: Ints,
+    labels: Ints,
+    weights: Floats,
+    held: Flags,
+    rounded: Floats,
+    precision: Floats,
+    weight: Floats,
+    mean: Floats,
+    deviation: Floats,
+) -> None:
+    for position in range(len(columns)):
+        codes = ranks.codes[columns[position]]
+        first, end = ranks.starts[columns[position]], ranks.starts[columns[position] + 1]
+        for code in codes:
+            held[np.uint64(first + code)] = True
+        held[end] = False  # marked by missing cells
+
+        n_gaps, span, previous = -1, 0.0, 0.0
+        for level in range(first, end):
+            if held[level]:
+                span += ranks.levels[level] - previous if n_gaps >= 0 else 0.0
+                previous = ranks.levels[level]
+                n_gaps += 1
+        step = precision[position] = span / n_gaps if n_gaps > 0 else DEFAULT_PRECISION
+        for level in range(first, end):
+            rounded[level] = np.rint(ranks.levels[level] / step) * step
+
+        for row in range(len(codes)):
+            level, label = np.uint64(first + codes[row]), np.uint64(labels[row])
+            if first + codes[row] < end:
+                weight[position, label] += weights[row]
+                mean[position, label] += weights[row] * rounded[level]
+        for other in range(weight.shape[1]):
+            if weight[position, other] > 0:
+                mean[position, other] /= weight[position, other]
+        for row in range(len(codes)):  # in steps, whose squares cannot overflow
+            level, label = np.uint64(first + codes[row]), np.uint64(labels[row])
+            if first + codes[row] < end:
+                distance = (rounded[level] - mean[position, label]) * (1 / step)
+                deviation[position, label] += weights[row] * distance * distance
+        for other in range(weight.shape[1]):
+            steps = math.sqrt(deviation[position, other] / weight[position, other])
+            wide = steps > 1 / STEP_IN_DEVIATIONS  # false too for a class with no values
+            deviation[position, other] = steps * step if wide else step / STEP_IN_DEVIATIONS
+
+
+@routine
+def _area(distance: float, step: float, deviation: float) -> float:
+    """The area under a normal curve over a step that is centred this far above its mean.
+
+    Far in the upper tail the difference rounds to 0, as Weka's does, and predictions depend on it.
+    """
+    upper = math.erfc(-(distance + step / 2) / deviation * math.sqrt(0.5))
+    lower = math.erfc(-(distance - step / 2) / deviation * math.sqrt(0.5))
+    return (upper - lower) / 2
+
+
+@kernel
+def _add_normals(
+    values: Floats,
+    columns: Ints,
+    precision: Floats,
+    mean: Floats,
+    deviation: Floats,
+    memo_steps: Floats,
+    memo: Floats,
+    log_odds: Floats,
+) -> None:
+    for position in range(len(columns)):
+        cells, step = values[columns[position]], precision[position]
+        for slot in range(MEMO_SIZE):
+            memo_steps[slot] = np.nan
+        for row in range(len(cells)):
+            if math.isnan(cells[row]):
+                continue
+            steps = np.rint(cells[row] / step)
+            slot = int(steps) & (MEMO_SIZE - 1) if abs(steps) < 2.0**62 else 0
+            if memo_steps[slot] != steps:
+                memo_steps[slot] = steps
+                for label in range(log_odds.shape[1]):
+                    distance = steps * step - mean[position, label]
+                    area = _area(distance, step, deviation[position, label])
+                    memo[slot, label] = math.log(area if area > LEAST_CHANCE else LEAST_CHANCE)
+            for label in range(log_odds.shape[1]):
+                log_odds[row, label] += memo[slot, label]
+
+
+@kernel
+def _sum_kernels(
+    values: Floats,
+    above: Ints,
+    centres: Floats,
+    shares: Floats,
+    step: float,
+    bandwidth: float,
+    chances: Floats,
+) -> None:
+    """Sum outwards from each value, until the kernels further off can add next to nothing."""
+    for position in range(len(values)):
+        total = 0.0
+        for start, stop, way in ((above[position], len(centres), 1), (above[position] - 1, -1, -1)):
+            for other in range(start, stop, way):
+                area = _area(centres[other] - values[position], step, bandwidth)
+                total += area * shares[other]
+                if area <= total * KERNEL_TOLERANCE:
+                    break
+        chances[position] = total
