@@ -1,0 +1,127 @@
+"""A multilayer perceptron of sigmoid units, with Weka's defaults."""
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from clfzoo.arrays import Floats
+from clfzoo.classifiers.functions import backpropagation
+from clfzoo.classifiers.functions.backpropagation import Examples, Network
+from clfzoo.core.learner import Learner, Model, Prediction
+from clfzoo.core.numeric import NumericEncoder, encode_training
+from clfzoo.core.parameters import parameter
+from clfzoo.core.sample import Rows, Sample
+from clfzoo.errors import InputError
+
+INITIAL_WEIGHT = 0.05
+PATIENCE = 20  # epochs
+VALIDATION_FOLDS = 5
+
+
+class MLPLearner(Learner):
+    """A network of sigmoid units, trained row by row with backpropagation and momentum.
+
+    It can learn curved boundaries and interactions, but overfits small tables unless it stops
+    early. Nominal values become separate inputs, each input is scaled from -1 to 1, and a missing
+    one is 0. With the default layer, time grows with the square of the number of inputs.
+
+    Differences from Weka: training is in single precision. Early stopping holds out a stratified
+    fifth of the rows. Row weights are scaled to average 1. A nominal column keeps its 100
+    commonest values.
+    """
+
+    hidden: int | str = parameter(
+        default="a",
+        doc="The units in each hidden layer, such as 10 or '10,5'; 0 for none. 'i' is the number "
+        "of inputs, 'o' of classes, 't' their sum and 'a' their mean.",
+        weka="-H",
+        at_least=0,
+    )
+    learning_rate: float = parameter(
+        default=0.3, doc="The size of each step.", weka="-L", above=0, at_most=1
+    )
+    momentum: float = parameter(
+        default=0.2, doc="The share of each step that carries over.", weka="-M", at_least=0, below=1
+    )
+    epochs: int = parameter(default=500, doc="The passes over the rows.", weka="-N", at_least=1)
+    decay: bool = parameter(
+        default=False, doc="Whether to divide the learning rate by the epoch's number.", weka="-D"
+    )
+    early_stopping: bool = parameter(
+        default=False,
+        doc="Whether to stop after 20 epochs without gain on held-out rows, and keep the best.",
+        weka="-V 20",
+    )
+
+    def check_parameters(self) -> None:
+        super().check_parameters()
+        if not re.fullmatch(r"0|([aiot]|[1-9][0-9]*)(, *([aiot]|[1-9][0-9]*))*", str(self.hidden)):
+            raise InputError(
+                "The parameter 'hidden' must be 0, or layer sizes or the letters a, i, o and t "
+                f"with commas between, not {self.hidden!r}."
+            )
+
+    def learn(self, train: Sample, seed: int) -> "MLPModel":
+        rng = np.random.default_rng(seed)
+        held_out = None
+        if self.early_stopping and (fold := next(train.inner_folds(VALIDATION_FOLDS, seed), None)):
+            train, held_out = fold[0], train.take(fold[1])
+        encoder, encoded = encode_training(train, "min-max", impute=False)
+        order = rng.permutation(len(train))
+        examples = Examples.of(
+            _centred(encoded[order], encoder),
+            np.eye(train.n_classes)[train.labels[order]],
+            train.weights[order] / train.weights.mean(),
+        )
+        shapes = pairwise(self._sizes(encoded.shape[1], train.n_classes))
+        network = Network.of([rng.uniform(-1, 1, (a + 1, b)) * INITIAL_WEIGHT for a, b in shapes])
+        epochs = np.arange(1, self.epochs + 1)
+        rates = self.learning_rate / (epochs if self.decay else np.ones(self.epochs))
+
+        def trained(rates: Floats) -> MLPModel:
+            backpropagation.train(network, examples, rates, float(self.momentum))
+            return MLPModel(encoder, tuple(network.layers()))
+
+        if held_out is None:
+            return trained(rates)
+        least_error, best_epoch = np.inf, 0
+        for epoch in range(self.epochs):
+            model = trained(rates[epoch : epoch + 1])
+            if (error := model.squared_error(held_out)) < least_error:
+                best, least_error, best_epoch = model, error, epoch
+            elif epoch - best_epoch >= PATIENCE:
+                break
+        return best
+
+    def _sizes(self, n_inputs: int, n_classes: int) -> list[int]:
+        both = n_inputs + n_classes
+        named = {"a": both // 2, "i": n_inputs, "o": n_classes, "t": both}
+        words = str(self.hidden).replace(" ", "").split(",")
+        return [n_inputs, *(named.get(w) or int(w) for w in words if w != "0"), n_classes]
+
+
+@dataclass(frozen=True, eq=False)
+class MLPModel(Model):
+    encoder: NumericEncoder
+    layers: tuple[Floats, ...]  # each (1 + units before) x units, with the biases first
+
+    def outputs(self, rows: Rows) -> Floats:
+        signal = _centred(self.encoder.encode(rows), self.encoder)
+        for layer in self.layers:
+            signal = 1 / (1 + np.exp(np.minimum(-(signal @ layer[1:] + layer[0]), 700)))
+        return signal
+
+    def predict(self, rows: Rows) -> Prediction:
+        outputs = self.outputs(rows)
+        return Prediction.of(outputs / outputs.sum(axis=1, keepdims=True))
+
+    def squared_error(self, sample: Sample) -> float:
+        misses = self.outputs(sample) - np.eye(sample.n_classes)[sample.labels]
+        return sample.weights @ np.square(misses).sum(axis=1)
+
+
+def _centred(encoded: Floats, encoder: NumericEncoder) -> Floats:
+    """From 0..1 to -1..1. A missing value and a constant column become 0."""
+    return np.where(np.isnan(encoded), 0.0, 2 * encoded - (encoder.factor > 0))

@@ -1,0 +1,262 @@
+"""K*, nearest neighbours under an entropic distance (Cleary and Trigg, 1995)."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from clfzoo.arrays import Codes, Flags, Floats, Ints
+from clfzoo.core.jit import kernel, routine
+from clfzoo.core.lanes import (
+    MAX_EXPONENT,
+    WIDTH,
+    Singles,
+    at_most,
+    exp_as_ratio,
+    load,
+    padded,
+    spread,
+    total,
+)
+from clfzoo.core.learner import Learner, Model, Prediction
+from clfzoo.core.parameters import parameter
+from clfzoo.core.sample import Rows, Sample
+
+BLOCK_CELLS = 2**20  # queries x training rows
+MIN_RATE = 0.01  # Weka's, for each unit of a numeric column
+TIE = 1e-5  # Weka's: distances this close count as equal
+MAX_LOG_POWER = 200.0  # keeps the powers, and so their sums, finite
+MAX_STEPS = 60
+
+
+class KStarLearner(Learner):
+    """Lets every training row vote, by the chance that random changes turn it into the new row.
+
+    Each column's scale is set for each new value, so it suits mixed and skewed columns and missing
+    values. Time grows with the training rows times the predicted rows.
+
+    Two habits of Weka's are kept. A numeric column's influence fades at least as fast as
+    exp(-0.01 x difference), so rescale columns that run into the thousands. For a row with missing
+    values, earlier columns count for more than later ones.
+
+    Differences from Weka: row weights count as copies, where Weka takes none. Chances are kept as
+    logarithms, so a row far from all others is still classified; Weka gives it the first class.
+    """
+
+    blend: float = parameter(
+        default=20.0,
+        doc="The percentage of rows with a say in each column: 0 is the nearest alone, 100 all.",
+        weka="-B",
+        at_least=0,
+        at_most=100,
+    )
+    missing: Literal["average", "farthest"] = parameter(
+        default="average",
+        doc="Whether a missing training value is as near as the average value, or the farthest.",
+        weka="-M",
+    )
+
+    def learn(self, train: Sample, seed: int) -> "KStarModel":
+        codes, starts, levels = train.ranks
+        # One slot for each level of the whole table, and after each column's one for missing.
+        first_slots = starts + np.arange(len(starts))
+        slots = codes + first_slots[:-1, None]
+        weights = np.tile(train.weights / train.weights.sum(), len(codes))
+        shares = np.bincount(slots.ravel(), weights, first_slots[-1])
+        values = np.insert(levels, starts[1:], np.nan)
+        kept = (shares > 0) | np.isnan(values)
+        new_slots = np.concatenate([[0], kept.cumsum()])
+        columns = Columns(
+            train.arity > 0,
+            new_slots[first_slots],
+            values[kept],
+            shares[kept],
+            new_slots[slots].astype(np.uint32),
+        )
+        votes = np.eye(train.n_classes)[train.labels] * train.weights[:, None]
+        return KStarModel(*columns, votes, self.blend / 100, self.missing == "average")
+
+    @property
+    def weights_are_copies(self) -> bool:
+        return True
+
+
+class Columns(NamedTuple):
+    """Column c has the slots from `starts[c]` up to `starts[c + 1]`; the last means missing."""
+
+    nominal: Flags
+    starts: Ints
+    values: Floats  # for each slot
+    shares: Floats  # for each slot, of the training weight
+    slots: Codes  # columns x training rows
+
+
+@dataclass(frozen=True, eq=False)
+class KStarModel(Model):
+    nominal: Flags
+    starts: Ints
+    values: Floats
+    shares: Floats
+    slots: Codes
+    votes: Floats  # training rows x classes
+    blend: float
+    average_missing: bool
+
+    def predict(self, rows: Rows) -> Prediction:
+        step = max(1, BLOCK_CELLS // len(self.votes))
+        votes = np.empty((len(rows), self.votes.shape[1]))
+        for first in range(0, len(rows), step):
+            chances = self.log_chances(rows.values[:, first : first + step].copy())
+            chances -= chances.max(axis=1, keepdims=True)
+            votes[first : first + step] = np.exp(chances, out=chances) @ self.votes
+        return Prediction.of(votes / votes.sum(axis=1, keepdims=True))
+
+    def log_chances(self, queries: Floats) -> Floats:
+        """From columns x queries to queries x training rows, up to a constant for each query."""
+        known = ~np.isnan(queries)
+        # Weka makes up for missing values after each column, so that the powers compound.
+        n_attributes = len(queries) + 1
+        growth = np.log(n_attributes / (known.sum(axis=0) + 1))
+        powers = np.exp(np.minimum(known[::-1].cumsum(axis=0)[::-1] * growth, MAX_LOG_POWER))
+        gaps, shares = np.zeros((2, padded(np.diff(self.starts).max())), dtype=np.float32)
+        work = _Work(np.empty(len(self.values)), np.empty(len(self.votes)), gaps, shares)
+        columns = Columns(self.nominal, self.starts, self.values, self.shares, self.slots)
+        chances = np.zeros((queries.shape[1], len(self.votes)))
+        order = queries.argsort(axis=1)
+        _add_columns(
+            columns, queries, order, powers, self.blend, self.average_missing, work, chances
+        )
+        return chances
+
+
+class _Work(NamedTuple):
+    by_slot: Floats  # log chances for one value of one column
+    by_row: Floats
+    gaps: Singles  # for one column's slots: the distance beyond the nearest, from 0 to 1
+    shares: Singles
+
+
+@kernel
+def _add_columns(
+    columns: Columns,
+    queries: Floats,
+    order: Ints,
+    powers: Floats,
+    blend: float,
+    average_missing: bool,
+    work: _Work,
+    chances: Floats,
+) -> None:
+    """Queries come in each column's order, so that a table is made once for each distinct value."""
+    by_slot, by_row = work.by_slot, work.by_row
+    for column in range(len(queries)):
+        start, missing = columns.starts[column], columns.starts[column + 1] - 1
+        if missing - start < 2:
+            continue
+        values, shares = columns.values[start:missing], columns.shares[start:missing]
+        table = by_slot[start:missing]
+        tabled = np.nan
+        for position in range(len(chances)):
+            query = order[column, position]
+            value = queries[column, query]
+            if value != value:
+                break
+            if value != tabled:
+                tabled = value
+                if columns.nominal[column]:
+                    average, farthest = _nominal_table(values, shares, value, blend, table)
+                else:
+                    average, farthest = _numeric_table(values, shares, value, blend, work, table)
+                by_slot[missing] = average if average_missing else farthest
+                for row in range(len(by_row)):
+                    by_row[row] = by_slot[columns.slots[column, row]]
+            power = powers[column, query]
+            for row in range(len(by_row)):
+                chances[query, row] += power * by_row[row]
+
+
+@routine
+def _nominal_table(
+    values: Floats, shares: Floats, value: float, blend: float, table: Floats
+) -> tuple[float, float]:
+    """Fill in each value's log chance. Return those of the average and of the farthest row."""
+    same = known = 0.0
+    for level in range(len(values)):
+        known += shares[level]
+        same += shares[level] if values[level] == value else 0.0
+    same /= known
+    other = 1.0 - same
+    sphere = same + blend * other
+    # The root of (same + other * c) ** 2 = sphere * (same + other * c ** 2) between 0 and 1.
+    chance = same * blend / (same + math.sqrt(same * sphere * (1.0 - blend))) if same else 1.0
+    farthest = math.log(chance + 1e-12)
+    for level in range(len(values)):
+        table[level] = 0.0 if values[level] == value else farthest
+    return math.log(same + other * chance), farthest
+
+
+@routine
+def _numeric_table(
+    values: Floats, shares: Floats, value: float, blend: float, work: _Work, table: Floats
+) -> tuple[float, float]:
+    """As `_nominal_table`, with chances that fall exponentially with the distance."""
+    nearest, reach, known = np.inf, 0.0, 0.0
+    for level in range(len(values)):
+        distance = table[level] = abs(values[level] - value)
+        nearest = distance if distance < nearest else nearest
+        reach = distance if distance > reach else reach
+        known += shares[level]
+    reach -= nearest
+    tie = TIE * (reach if reach < 1.0 else 1.0)
+    tied = 0.0
+    per_reach, per_known = 1.0 / (reach + 1e-300), 1.0 / known
+    for level in range(len(values)):
+        table[level] -= nearest
+        work.gaps[level] = table[level] * per_reach
+        work.shares[level] = shares[level] * per_known
+        if table[level] <= tie:
+            tied += shares[level] * per_known
+    for level in range(len(values), (len(values) + WIDTH - 1) // WIDTH * WIDTH):
+        work.shares[level] = 0.0
+    sphere = tied + blend * (1.0 - tied)
+    rate, average = _rate_for(work, len(values), sphere, MIN_RATE * reach)
+    for level in range(len(values)):
+        table[level] *= -rate * per_reach
+    return math.log(average), -rate
+
+
+@routine
+def _rate_for(work: _Work, n_levels: int, sphere: float, min_rate: float) -> tuple[float, float]:
+    """Find the rate of decay at which this share of the rows has a say, and the average chance.
+
+    That share, the sphere of influence, is mean(chance) ** 2 / mean(chance ** 2). Newton's method
+    runs on logarithms, within a bracket.
+    """
+    low, high = math.log(min_rate + 1e-6), 40.0
+    log_rate = low if low > 3.0 else 3.0
+    rate = mean = 1.0
+    for _ in range(MAX_STEPS):
+        rate = math.exp(log_rate)
+        chances = squares = moments = square_moments = spread(0.0)
+        for start in range(0, n_levels, WIDTH):
+            decay = at_most(load(work.gaps, start) * rate, MAX_EXPONENT)
+            top, bottom = exp_as_ratio(decay)
+            chance = bottom / top
+            weighted = chance * load(work.shares, start)
+            chances, moments = chances + weighted, moments + weighted * decay
+            weighted = weighted * chance
+            squares, square_moments = squares + weighted, square_moments + weighted * decay
+        mean, mean_square = float(total(chances)), float(total(squares))
+        excess = math.log(mean * mean / mean_square / sphere)
+        if excess > 0.0:
+            low = log_rate
+        else:
+            high = log_rate
+        if abs(excess) < 1e-4 or high - low < 1e-4:
+            break
+        slope = 2.0 * (total(moments) / mean - total(square_moments) / mean_square)
+        log_rate += excess / (slope + abs(excess) / 3 + 1e-30)
+        if not low < log_rate < high:
+            log_rate = (low + high) / 2
+    return rate, mean
