@@ -32,6 +32,18 @@ class Frequencies:
         _count(codes, columns, starts, train.labels, train.weights, prior_count, counts, chances)
         return cls(columns, starts, counts, np.log(chances, out=chances))
 
+    @property
+    def has_missing(self) -> bool:
+        return bool(self.counts[self.starts[1:] - 1].any())
+
+    def modes(self) -> Codes:
+        """Each column's commonest value, or the first of several."""
+        firsts, ends = self.starts[:-1], self.starts[1:]
+        totals = self.counts.sum(axis=1)
+        totals[ends - 1] = -1
+        order = np.lexsort((-totals, firsts.repeat(ends - firsts)))
+        return (order[firsts] - firsts).astype(np.uint32)
+
     def add_evidence(self, codes: Codes, log_odds: Floats) -> None:
         _add_evidence(codes, self.columns, self.starts, self.log_chances, log_odds)
 
@@ -39,7 +51,7 @@ class Frequencies:
         """The table rows of the column at a position in `columns`: each count and its chance."""
         first = self.starts[position]
         return [
-            [f"  {name}", *_cells(self.counts[value], np.exp(self.log_chances[value]))]
+            [f"  {name}", *chance_texts(self.counts[value], np.exp(self.log_chances[value]))]
             for value, name in enumerate(names, first)
         ]
 
@@ -50,7 +62,7 @@ def class_shares(class_weights: Floats, prior_count: float) -> Floats:
 
 
 def heading(target: Target, class_weights: Floats, prior_count: float) -> list[list[str]]:
-    priors = _cells(class_weights, class_shares(class_weights, prior_count))
+    priors = chance_texts(class_weights, class_shares(class_weights, prior_count))
     return [[target.name, *map(str, target.classes)], ["  prior", *priors]]
 
 
@@ -60,7 +72,7 @@ def probabilities(log_odds: Floats) -> Floats:
     return log_odds
 
 
-def _cells(counts: Floats, chances: Floats) -> list[str]:
+def chance_texts(counts: Floats, chances: Floats) -> list[str]:
     return [f"{p:.3f} ({weight_text(n)})" for n, p in zip(counts, chances, strict=True)]
 
 
