@@ -114,20 +114,25 @@ class KStarModel(Model):
 
     def log_chances(self, queries: Floats) -> Floats:
         """From columns x queries to queries x training rows, up to a constant for each query."""
-        known = ~np.isnan(queries)
-        # Weka makes up for missing values after each column, so that the powers compound.
-        n_attributes = len(queries) + 1
-        growth = np.log(n_attributes / (known.sum(axis=0) + 1))
-        powers = np.exp(np.minimum(known[::-1].cumsum(axis=0)[::-1] * growth, MAX_LOG_POWER))
         gaps, shares = np.zeros((2, padded(np.diff(self.starts).max())), dtype=np.float32)
         work = _Work(np.empty(len(self.values)), np.empty(len(self.votes)), gaps, shares)
         columns = Columns(self.nominal, self.starts, self.values, self.shares, self.slots)
         chances = np.zeros((queries.shape[1], len(self.votes)))
-        order = queries.argsort(axis=1)
+        order, powers = queries.argsort(axis=1), _powers(np.isnan(queries))
         _add_columns(
             columns, queries, order, powers, self.blend, self.average_missing, work, chances
         )
         return chances
+
+
+def _powers(missing: Flags) -> Floats:
+    """The power to which each column's chance is raised, for each query.
+
+    After each known column, Weka raises the product so far to make up for the gaps so far.
+    """
+    n_attributes = len(missing) + 1  # with the class
+    growth = np.where(missing, 0.0, -np.log1p(-missing.cumsum(axis=0) / n_attributes))
+    return np.exp(np.minimum(growth[::-1].cumsum(axis=0)[::-1], MAX_LOG_POWER))
 
 
 class _Work(NamedTuple):
