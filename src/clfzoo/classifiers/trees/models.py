@@ -5,10 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from clfzoo.arrays import Floats, Ints
-from clfzoo.classifiers.trees.nodes import Records, Trees
+from clfzoo.classifiers.trees.export import as_dot, as_text, branches
+from clfzoo.classifiers.trees.nodes import NODE, Records, Trees
 from clfzoo.classifiers.trees.routing import add_votes
 from clfzoo.core.learner import Model, Prediction
 from clfzoo.core.sample import Rows
+from clfzoo.data.dataset import Schema
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,13 +18,23 @@ class TreeModel(Model):
     nodes: Records
     counts: Floats
     title: str
-    smoothing: float = 0.0
+    smoothing: float = 0.0  # added to each of a leaf's counts
+    cuts_go_up: bool = False  # each cut lies just below the number to print
 
     def predict(self, rows: Rows) -> Prediction:
         votes = np.zeros((len(rows), self.counts.shape[1]))
-        tree = Trees(self.nodes, self.counts, np.zeros(1, dtype=np.int64))
-        add_votes(tree, rows, self.smoothing, votes)
+        add_votes(self._tree, rows, self.smoothing, votes)
         return _prediction(votes)
+
+    def describe(self, schema: Schema) -> str:
+        return as_text(self.title, list(branches(self._tree, schema, self.cuts_go_up)))
+
+    def graphviz(self, schema: Schema) -> str:
+        return as_dot(self.title, list(branches(self._tree, schema, self.cuts_go_up)))
+
+    @property
+    def _tree(self) -> Trees:
+        return Trees(self.nodes.view(NODE), self.counts, np.zeros(1, dtype=np.int64))
 
 
 @dataclass(frozen=True, eq=False)

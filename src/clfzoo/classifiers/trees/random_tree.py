@@ -42,7 +42,7 @@ class RandomGrowth(Learner, ABC):
 
 
 class RandomTreeLearner(RandomGrowth):
-    """An unpruned tree that takes the best information gain among a few random columns at each node.
+    """An unpruned tree that takes, at each node, the best gain among a few random columns.
 
     It draws more columns until one gains. Alone it overfits; it suits as a member of an ensemble.
 
@@ -52,7 +52,7 @@ class RandomTreeLearner(RandomGrowth):
 
     def learn(self, train: Sample, seed: int) -> TreeModel:
         nodes, counts, _ = grow_tree(train, self._rules(len(train.columns)), seed)
-        return TreeModel(nodes, counts, "Random tree")
+        return TreeModel(nodes, counts, "Random tree", cuts_go_up=True)
 
     @property
     def weights_are_copies(self) -> bool:

@@ -44,4 +44,4 @@ class REPTreeLearner(Learner):
             counts = tree.counts + prune_on(tree, held_out)
             tree.nodes["weight"] = counts.sum(axis=1)
             tree = without_dead_nodes(tree._replace(counts=counts))
-        return TreeModel(tree.nodes, tree.counts, "REPTree")
+        return TreeModel(tree.nodes, tree.counts, "REPTree", cuts_go_up=True)
