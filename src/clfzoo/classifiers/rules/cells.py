@@ -37,20 +37,28 @@ class CellCounts:
     arity: Ints  # of those columns
     cells: Codes  # columns x cells, in ascending order
     counts: Floats  # cells x classes
+    first_labels: Ints  # the class of each cell's earliest row
 
     @classmethod
     def of(cls, train: Sample, codes: Codes, arity: Ints, columns: Ints) -> "CellCounts":
         codes, arity = codes[columns], arity[columns]
         numbers, n_cells = _renumbered(cell_keys(codes, arity))
-        examples = np.empty(n_cells, dtype=np.int64)
-        examples[numbers] = np.arange(len(numbers))
+        firsts = np.full(n_cells, len(numbers))
+        np.minimum.at(firsts, numbers, np.arange(len(numbers)))
         slots = numbers * train.n_classes + train.labels
         counts = np.bincount(slots, train.weights, n_cells * train.n_classes).astype(np.float64)
-        return cls(columns, arity, codes[:, examples], counts.reshape(n_cells, -1))
+        return cls(
+            columns, arity, codes[:, firsts], counts.reshape(n_cells, -1), train.labels[firsts]
+        )
 
-    def look_up(self, codes: Codes) -> Floats:
-        """Rows x classes: the class weights of each row's cell, which are 0 if it is a new one."""
+    def find(self, codes: Codes) -> Ints:
+        """The position of each row's cell, or -1 for a new one."""
         keys = cell_keys(np.concatenate((self.cells, codes[self.columns]), axis=1), self.arity)
         known, wanted = keys[: len(self.counts)], keys[len(self.counts) :]
         cells = np.minimum(known.searchsorted(wanted), len(known) - 1)
-        return self.counts[cells] * (known[cells] == wanted)[:, np.newaxis]
+        return np.where(known[cells] == wanted, cells, -1)
+
+    def look_up(self, codes: Codes) -> Floats:
+        """Rows x classes: the class weights of each row's cell, which are 0 for a new one."""
+        cells = self.find(codes)
+        return self.counts[cells] * (cells >= 0)[:, np.newaxis]

@@ -20,16 +20,12 @@ from clfzoo.data.dataset import Schema
 class DecisionTableModel(Model):
     discretizer: Discretizer
     table: CellCounts
-    class_weights: Floats
+    shares: Floats  # each cell's probabilities, and last those of a row that matches none
     measure: str
     merit: float
 
     def predict(self, rows: Rows) -> Prediction:
-        counts = self.table.look_up(self.discretizer.codes(rows))
-        counts[~counts.any(axis=1)] = self.class_weights
-        labels = counts.argmax(axis=1)
-        counts += 1
-        return Prediction(labels, counts / counts.sum(axis=1, keepdims=True), True)
+        return Prediction.of(self.shares[self.table.find(self.discretizer.codes(rows))])
 
     def describe(self, schema: Schema) -> str:
         target, table = schema.target, self.table
@@ -39,14 +35,14 @@ class DecisionTableModel(Model):
             for index, column in zip(table.columns, columns, strict=True)
         ]
         lines = [[column.name for column in columns]]
-        for cell, counts in zip(table.cells.T, table.counts, strict=True):
+        *labels, default = self.shares.argmax(axis=1)
+        for cell, label, counts in zip(table.cells.T, labels, table.counts, strict=True):
             values = [choices[code] for choices, code in zip(names, cell, strict=True)]
-            lines.append([*values, f"=> {verdict(target, counts.argmax(), counts)}"])
-        default = target.classes[self.class_weights.argmax()]
+            lines.append([*values, f"=> {verdict(target, label, counts)}"])
         score = f"{self.merit:.2f}%" if self.measure == "accuracy" else f"{-self.merit:.4f}"
         return (
             f"Decision table (leave-one-out {self.measure} {score})\n\n"
-            f"{aligned(lines).lstrip()}\notherwise => {target.name} = {default}"
+            f"{aligned(lines).lstrip()}\notherwise => {target.name} = {target.classes[default]}"
         )
 
 
@@ -56,6 +52,10 @@ class DecisionTableLearner(Learner):
     Best-first search finds the columns whose table does best when each training row is left out in
     turn. Numeric columns are cut into intervals first, and missing is a value like any other. A
     row that matches no cell gets the commonest class. It suits data where a few columns decide.
+
+    Weka does not count the first row of each cell, so its table depends on the rows' order, and a
+    cell with one row answers the first class. The default gives Weka's results, and
+    `count_every_row` gives Kohavi's table, which is often more accurate with many classes.
 
     Rows of one group are left out together, which Weka cannot do. Weka's k-fold evaluation (-X),
     its AUC measure and its nearest-neighbour fallback (-I) are not offered.
@@ -75,10 +75,14 @@ class DecisionTableLearner(Learner):
         weka='-S "BestFirst -N"',
         at_least=1,
     )
+    count_every_row: bool = parameter(
+        default=False, doc="Count the first row of each cell too, which Weka does not."
+    )
 
     def learn(self, train: Sample, seed: int) -> DecisionTableModel:
         discretizer, codes = discretize(train, better_encoding=True)
-        judge = LeaveOneOut(train, codes, discretizer.arity, self.measure)
+        discount = 0.0 if self.count_every_row else 1.0
+        judge = LeaveOneOut(train, codes, discretizer.arity, self.measure, discount)
         found = best_first(
             len(codes),
             judge.merit,
@@ -88,6 +92,7 @@ class DecisionTableLearner(Learner):
         )
         columns = np.array(found.subset, dtype=np.int64)
         table = CellCounts.of(train, codes, discretizer.arity, columns)
-        return DecisionTableModel(
-            discretizer, table, train.class_weights, self.measure, found.merit
-        )
+        shares = np.vstack((table.counts, train.class_weights)) + 1
+        shares[np.arange(len(table.counts)), table.first_labels] -= discount
+        shares /= shares.sum(axis=1, keepdims=True)
+        return DecisionTableModel(discretizer, table, shares, self.measure, found.merit)

@@ -1,6 +1,5 @@
 """The leave-one-out merit of a decision table, found without building the table again per row."""
 
-import math
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -8,13 +7,15 @@ import numpy as np
 from clfzoo.arrays import Codes, Floats, Ints
 from clfzoo.classifiers.best_first import Subset
 from clfzoo.classifiers.rules.cells import cell_keys
-from clfzoo.core.jit import kernel
+from clfzoo.core.jit import kernel, routine
 from clfzoo.core.sample import Sample
 
 Measure = Literal["accuracy", "rmse", "mae"]
+POWERS = {"accuracy": 0, "mae": 1, "rmse": 2}
 
-# Taking fractional weights out of a sum again leaves crumbs, up to this share of the lightest row.
+# Taking fractional weights out of a sum again leaves crumbs. This share of a light row is one.
 CRUMB = 1e-6
+NO_ROW = 2**62
 
 
 class Ordered(NamedTuple):
@@ -27,15 +28,31 @@ class Ordered(NamedTuple):
     weights: Floats
 
 
-class LeaveOneOut:
-    """Scores subsets of columns. A row leaves together with the rest of its group."""
+class Workspace(NamedTuple):
+    values: Codes  # the ordered rows' codes in the added column
+    counts: Floats  # its values x classes in one cell; the last row is for the whole table
+    first_rows: Ints  # the earliest row with each value in that cell
 
-    def __init__(self, train: Sample, codes: Codes, arity: Ints, measure: Measure) -> None:
-        self.train, self.codes, self.arity, self.measure = train, codes, arity, measure
+
+class LeaveOneOut:
+    """Scores subsets of columns. A row leaves together with the rest of its group.
+
+    `discount` is taken from the count of each cell's first row.
+    """
+
+    def __init__(
+        self, train: Sample, codes: Codes, arity: Ints, measure: Measure, discount: float
+    ) -> None:
+        self.train, self.codes, self.arity = train, codes, arity
+        self.power, self.discount = POWERS[measure], discount
         self.groups = np.arange(len(train)) if train.groups is None else train.groups
-        self.class_weights = train.class_weights
+        self.total = train.weights.sum()
         self.crumb = CRUMB * min(train.weights.min(), 1.0)
-        self.counts = np.zeros((arity.max(initial=0) + 1, train.n_classes))
+        n_values = arity.max(initial=0) + 1
+        counts = np.zeros((n_values + 1, train.n_classes))
+        counts[-1] = train.class_weights
+        values = np.empty(len(train), dtype=np.uint32)
+        self.workspace = Workspace(values, counts, np.full(n_values, NO_ROW))
 
     def merit(self, subset: Subset) -> float:
         if subset:
@@ -53,35 +70,34 @@ class LeaveOneOut:
         ordered = Ordered(
             rows, keys[rows], self.groups[rows], train.labels[rows], train.weights[rows]
         )
-        losses = np.zeros(len(columns))
-        power = {"accuracy": 0, "mae": 1, "rmse": 2}[self.measure]
-        _add_losses(ordered, codes, np.array(columns), self.class_weights, power, self.crumb,
-                    self.counts, np.empty(len(rows), dtype=np.uint32), losses)  # fmt: skip
-        losses /= self.class_weights.sum()
-        if self.measure == "accuracy":
+        losses = np.empty(len(columns))
+        _sum_losses(ordered, codes, np.array(columns), self.power, self.discount, self.crumb,
+                    self.workspace, losses)  # fmt: skip
+        losses /= self.total
+        if not self.power:
             return (100 * (1 - losses)).tolist()
-        return (-((losses / train.n_classes) ** (1 / power))).tolist()
+        return (-((losses / train.n_classes) ** (1 / self.power))).tolist()
 
 
 @kernel
-def _add_losses(
+def _sum_losses(
     ordered: Ordered,
     codes: Codes,
     columns: Ints,
-    class_weights: Floats,
     power: int,
+    discount: float,
     crumb: float,
-    counts: Floats,
-    values: Codes,
+    workspace: Workspace,
     losses: Floats,
 ) -> None:
     """Sum the loss of each table that one more column makes of the ordered cells.
 
-    Kohavi (1995), "The power of decision tables": delete a row from its cell, predict it, and put
-    it back. The loss is the error for a `power` of 0, else that power of the probabilities' errors.
+    Kohavi (1995), "The power of decision tables": take a row out of its cell, predict it, and put
+    it back. A cell that is left empty falls back on the whole table.
     """
     rows, keys, groups, labels, weights = ordered
-    n_rows, n_classes = len(rows), len(class_weights)
+    values, counts, first_rows = workspace
+    n_rows, whole = len(rows), np.uint32(len(counts) - 1)
     for position in range(len(columns)):
         for row in range(n_rows):
             values[row] = codes[columns[position], np.uint64(rows[row])]
@@ -90,7 +106,12 @@ def _add_losses(
             end = first
             while end < n_rows and keys[end] == keys[first]:
                 counts[values[end], np.uint64(labels[end])] += weights[end]
+                if rows[end] < first_rows[values[end]]:
+                    first_rows[values[end]] = rows[end]
                 end += 1
+            for row in range(first, end):
+                if rows[row] == first_rows[values[row]]:
+                    counts[values[row], np.uint64(labels[row])] -= discount
 
             leaver = first
             while leaver < end:
@@ -99,36 +120,39 @@ def _add_losses(
                     counts[values[stayer], np.uint64(labels[stayer])] -= weights[stayer]
                     stayer += 1
                 for row in range(leaver, stayer):
-                    value, actual = values[row], labels[row]
-                    total, most, predicted = 0.0, -1.0, 0
-                    for label in range(n_classes):
-                        total += counts[value, label]
-                        if counts[value, label] > most + crumb:
-                            most, predicted = counts[value, label], label
-                    if total > crumb and not power:
-                        loss += weights[row] * (predicted != actual)
-                        continue
-                    # An empty cell falls back on the whole table, without this row.
-                    alone, most = total <= crumb, -1.0
-                    if alone:
-                        total = -weights[row]
-                        for label in range(n_classes):
-                            total += class_weights[label]
-                    for label in range(n_classes):
-                        rest = class_weights[label] - weights[row] * (label == actual)
-                        count = rest if alone else counts[value, label]
-                        if count > most + crumb:
-                            most, predicted = count, label
-                        if power:
-                            error = math.fabs((count + 1) / (total + n_classes) - (label == actual))
-                            loss += weights[row] * (error * error if power == 2 else error)
-                    if not power:
-                        loss += weights[row] * (predicted != actual)
+                    error = _error(counts, values[row], labels[row], power, crumb, crumb)
+                    if error < 0:
+                        before = counts[whole, labels[row]]
+                        counts[whole, labels[row]] -= weights[row]
+                        error = _error(counts, whole, labels[row], power, crumb, -1.0)
+                        counts[whole, labels[row]] = before
+                    loss += weights[row] * error
                 for row in range(leaver, stayer):
                     counts[values[row], np.uint64(labels[row])] += weights[row]
                 leaver = stayer
 
             for row in range(first, end):
                 counts[values[row], np.uint64(labels[row])] = 0.0
+                first_rows[values[row]] = NO_ROW
             first = end
         losses[position] = loss
+
+
+@routine
+def _error(
+    counts: Floats, cell: np.uint32, actual: int, power: int, crumb: float, least: float
+) -> float:
+    """0 or 1 for a `power` of 0, else the sum of that power of the probabilities' errors.
+
+    It is -1 if no class has more weight than `least`.
+    """
+    total, most, predicted = 0.0, -2.0, 0
+    for label in range(counts.shape[1]):
+        total += counts[cell, label] + 1
+        if counts[cell, label] > most + crumb:
+            most, predicted = counts[cell, label], label
+    error = 0.0 if power or predicted == actual else 1.0
+    for label in range(counts.shape[1] if power else 0):
+        miss = abs((counts[cell, label] + 1) / total - (label == actual))
+        error += miss * miss if power == 2 else miss
+    return error if most > least else -1.0
