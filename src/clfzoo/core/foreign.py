@@ -74,7 +74,7 @@ class ForeignLearner(Learner):
         targets = (
             [(labels == c).astype(np.int64) for c in range(n_classes)] if split_up else [labels]
         )
-        fitted = tuple(self._seeded_clone(seed) for _ in targets)
+        fitted = tuple(seeded_clone(self.classifier, seed) for _ in targets)
         for classifier, target in zip(fitted, targets, strict=True):
             # Copies, since other classifiers share these arrays and this one may change them.
             classifier.fit(
@@ -85,16 +85,18 @@ class ForeignLearner(Learner):
     def _fit_takes(self, name: str) -> bool:
         return name in inspect.signature(self.classifier.fit).parameters
 
-    def _seeded_clone(self, seed: int) -> Any:
-        classifier = clone(self.classifier, safe=False)
-        if hasattr(classifier, "get_params"):
-            unseeded = [
-                name
-                for name, value in classifier.get_params().items()
-                if name.rpartition("__")[2] == "random_state" and value is None
-            ]
-            classifier.set_params(**dict.fromkeys(unseeded, seed))
-        return classifier
+
+def seeded_clone(estimator: Any, seed: int) -> Any:
+    """A fresh copy, with the seed wherever `random_state` is None."""
+    copy = clone(estimator, safe=False)
+    if hasattr(copy, "get_params"):
+        unseeded = [
+            name
+            for name, value in copy.get_params().items()
+            if name.rpartition("__")[2] == "random_state" and value is None
+        ]
+        copy.set_params(**dict.fromkeys(unseeded, seed))
+    return copy
 
 
 @dataclass(frozen=True, eq=False)
