@@ -1,0 +1,113 @@
+"""Samplers that add rows until every class is as large as the largest."""
+
+from typing import Any, Self
+
+import numpy as np
+from imblearn.over_sampling import ADASYN, SMOTE, RandomOverSampler
+from imblearn.under_sampling import EditedNearestNeighbours
+from scipy import sparse
+from sklearn.base import BaseEstimator
+from sklearn.neighbors import NearestNeighbors
+
+from clfzoo.arrays import Floats, Ints
+from clfzoo.core.learner import child_seeds
+from clfzoo.core.parameters import parameter
+from clfzoo.core.sample import Sample
+from clfzoo.steps.sampling.base import (
+    Sampler,
+    class_sizes,
+    descendants,
+    fitting_neighbours,
+    notify,
+    points_of,
+    resampled_by,
+)
+
+
+class RandomOver(Sampler):
+    """Copies random rows of the smaller classes."""
+
+    def resample(self, train: Sample, seed: int) -> Sample:
+        return resampled_by(RandomOverSampler(random_state=seed), train)
+
+
+class Smote(Sampler):
+    """Makes rows of the smaller classes, each between a row and a near neighbour of its class.
+
+    Nominal values, gaps, the weight and the group come from the nearer of the two.
+    """
+
+    neighbours: int = parameter(default=5, doc="How many neighbours to pick from.", at_least=1)
+
+    def resample(self, train: Sample, seed: int) -> Sample:
+        sizes = class_sizes(train)
+        goal = max(sizes.values())
+        # imbalanced-learn does not say which rows it mixed. Given the identity matrix as rows, it
+        # returns each new row as the shares of its two parents.
+        identity = sparse.eye_array(len(train), format="csr")
+        mixes = [identity]
+        for (label, size), own in zip(sizes.items(), child_seeds(seed, len(sizes)), strict=True):
+            if size == goal:
+                continue
+            if count := fitting_neighbours(self.neighbours, size - 1):
+                search = NeighboursByNumber(points_of(train), count + 1)
+                mixed = self.mix(identity, train.labels, {label: goal}, search, own)
+                mixes.append(mixed[len(train) :])
+            else:
+                mixes.append(identity[np.repeat(np.flatnonzero(train.labels == label), goal - 1)])
+        return _mixed_rows(train, sparse.vstack(mixes, format="csr")) if mixes[1:] else train
+
+    def mix(self, rows: Any, labels: Ints, goal: dict[int, int], search: Any, seed: int) -> Any:
+        smote = SMOTE(sampling_strategy=goal, k_neighbors=search, random_state=seed)
+        return smote.fit_resample(rows, labels)[0]
+
+
+class Adasyn(Smote):
+    """SMOTE that makes more rows where a class is surrounded by others."""
+
+    def mix(self, rows: Any, labels: Ints, goal: dict[int, int], search: Any, seed: int) -> Any:
+        adasyn = ADASYN(sampling_strategy=goal, n_neighbors=search, random_state=seed)
+        try:
+            return adasyn.fit_resample(rows, labels)[0]
+        except (RuntimeError, ValueError):  # no row has such neighbours; every share rounds to 0
+            notify("ADASYN found no rows to favour in a class, so it made them as SMOTE does.")
+            return super().mix(rows, labels, goal, search, seed)
+
+
+class SmoteEnn(Smote):
+    """SMOTE, then drops each row that has a row of another class among its three nearest."""
+
+    def resample(self, train: Sample, seed: int) -> Sample:
+        grown = super().resample(train, seed)
+        count = fitting_neighbours(3, len(grown) - 1)
+        return resampled_by(
+            EditedNearestNeighbours(sampling_strategy="all", n_neighbors=count), grown
+        )
+
+
+class NeighboursByNumber(BaseEstimator):
+    """A neighbour search over `points`, which rows of the identity matrix stand for."""
+
+    def __init__(self, points: Floats, n_neighbors: int) -> None:
+        self.points = points
+        self.n_neighbors = n_neighbors
+
+    def fit(self, rows: Any) -> Self:
+        self.search_ = NearestNeighbors(n_neighbors=self.n_neighbors).fit(self.points[rows.indices])
+        return self
+
+    def kneighbors(self, rows: Any, **options: Any) -> Any:
+        return self.search_.kneighbors(self.points[rows.indices], **options)
+
+    def kneighbors_graph(self, rows: Any, **options: Any) -> Any:
+        return self.search_.kneighbors_graph(self.points[rows.indices], **options)
+
+
+def _mixed_rows(train: Sample, shares: Any) -> Sample:
+    """Make the rows that a sparse matrix, with one or two parents in each line, describes."""
+    first, last = shares.indptr[:-1], shares.indptr[1:] - 1
+    first_is_nearer = shares.data[first] >= shares.data[last]
+    near, far = np.where(first_is_nearer, [first, last], [last, first])
+    sources = shares.indices[near].astype(np.int64)
+    start, end = train.values[:, sources], train.values[:, shares.indices[far]]
+    return descendants(train, sources, start + shares.data[far] * (end - start))

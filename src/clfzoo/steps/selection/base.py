@@ -1,0 +1,85 @@
+"""The Selector, which built-in and plugin feature selectors subclass."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from clfzoo.arrays import Flags, Floats, Ints
+from clfzoo.core.parameters import parameter
+from clfzoo.core.sample import Rows, Sample, Table
+from clfzoo.core.step import Prepared, Step, Transform
+
+MAX_ROWS_DOC = "Of more training rows than this, it looks at a random sample of about this size."
+
+
+class Choice(NamedTuple):
+    """A selector's verdict on each column."""
+
+    chosen: Flags
+    scores: Floats  # the higher, the better
+
+    @property
+    def kept(self) -> Ints:
+        """The chosen columns or, if there are none, the one with the best score."""
+        return np.flatnonzero(self.chosen) if self.chosen.any() else self.scores.argmax()[None]
+
+
+class Selector(Step):
+    """A step that keeps some of the columns, and never none. It can vote, too."""
+
+    max_rows: int = parameter(default=20_000, doc=MAX_ROWS_DOC, at_least=10)
+
+    @abstractmethod
+    def choose(self, train: Sample, seed: int) -> Choice:
+        """Judge the columns as they are, with nominal and missing values. It may choose none."""
+
+    def select(self, train: Sample, seed: int) -> Choice:
+        return self.choose(self.looked_at(train, seed), seed)
+
+    def looked_at(self, train: Sample, seed: int) -> Sample:
+        """All the rows or, if there are too many, a sample of them."""
+        if len(train) <= self.max_rows:
+            return train
+        key = ("thinned", self.max_rows, seed)
+        return train.shared(key, lambda: _thinned(train, self.max_rows, seed))
+
+    def prepare(self, train: Sample, seed: int) -> Prepared:
+        kept = self.select(train, seed).kept
+        names = tuple(train.columns[column].name for column in kept)
+        return Prepared(narrowed(train, kept), Selection(kept, names))
+
+
+@dataclass(frozen=True, eq=False)
+class Selection(Transform):
+    kept: Ints
+    names: tuple[str, ...]
+
+    def apply(self, rows: Rows) -> Rows:
+        return table_of(rows, self.kept).rows()
+
+    def details(self) -> dict[str, Any]:
+        return {"selected": list(self.names)}
+
+
+def table_of(rows: Rows, columns: Ints) -> Table:
+    return Table(tuple(rows.columns[column] for column in columns), rows.values[columns])
+
+
+def narrowed(train: Sample, columns: Ints) -> Sample:
+    return train.with_table(table_of(train, columns))
+
+
+def _thinned(train: Sample, n_rows: int, seed: int) -> Sample:
+    """Draw each class in proportion, but a rare one at no less than a tenth of an even share."""
+    rng = np.random.default_rng(seed)
+    present, sizes = np.unique(train.labels, return_counts=True)
+    shares = np.maximum(sizes / len(train), 0.1 / len(present))
+    quotas = np.maximum(n_rows * shares / shares.sum(), 1).astype(np.int64)
+    drawn = [
+        rng.permutation(np.flatnonzero(train.labels == label))[:quota]
+        for label, quota in zip(present, quotas, strict=True)
+    ]
+    thinned = train.take(np.sort(np.concatenate(drawn)))
+    return thinned.with_table(Table(train.columns, thinned.values))  # with fewer levels to walk
