@@ -1,6 +1,6 @@
 """A typed table with a target. Plain arrays, so that a worker needs no pandas to use it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from clfzoo.arrays import Floats, Ints
@@ -12,6 +12,8 @@ class Column:
 
     name: str
     values: tuple[str, ...] | None = None
+    is_date: bool = False  # a cell counts days from 1970
+    day_first: bool | None = field(default=None, compare=False)  # how 01/02/2024 was read
 
     @property
     def is_nominal(self) -> bool:

@@ -21,7 +21,7 @@ def encode(frame: pd.DataFrame, columns: Sequence[Column]) -> Floats:
     values = np.empty((len(columns), len(frame)))
     for position, (column, (_, cells)) in enumerate(zip(columns, frame.items(), strict=True)):
         values[position] = (
-            _numbers(cells) if column.values is None else _codes(cells, column.values)
+            as_numbers(cells) if column.values is None else _codes(cells, column.values)
         )
     return values
 
@@ -51,10 +51,10 @@ def _column_of(name: str, cells: pd.Series) -> Column:
         return Column(name, tuple(dict.fromkeys(map(value_text, cells.cat.categories))))
     if cells.dtype.kind in "iufMm":
         return Column(name)
-    return Column(name, tuple(sorted(set(map(value_text, _distinct(cells)[1])))))
+    return Column(name, tuple(sorted(set(map(value_text, distinct_cells(cells)[1])))))
 
 
-def _distinct(cells: pd.Series) -> tuple[np.ndarray, Sequence[object]]:
+def distinct_cells(cells: pd.Series) -> tuple[np.ndarray, Sequence[object]]:
     try:
         codes, distinct = pd.factorize(cells)
     except TypeError:  # lists and dicts cannot be hashed
@@ -64,12 +64,12 @@ def _distinct(cells: pd.Series) -> tuple[np.ndarray, Sequence[object]]:
 
 def _codes(cells: pd.Series, values: tuple[str, ...]) -> Floats:
     position = {value: code for code, value in enumerate(values)}
-    codes, distinct = _distinct(cells)
+    codes, distinct = distinct_cells(cells)
     lookup = [position.get(value_text(value), np.nan) for value in distinct]
     return np.array([*lookup, np.nan])[codes]
 
 
-def _numbers(cells: Any) -> Floats:
+def as_numbers(cells: Any) -> Floats:
     """Dates count days from 1970, and durations count days."""
     cells = cells.infer_objects()
     if cells.dtype.kind == "M":

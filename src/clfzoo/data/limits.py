@@ -4,8 +4,8 @@ from clfzoo.errors import InputError
 
 MAX_COLUMNS = 100_000
 MAX_CLASSES = 1_000
-MAX_CELLS = 500_000_000
-MAX_BYTES = 2 * 1024**3  # after decompression
+MAX_CELLS = 250_000_000
+MAX_BYTES = 1024**3  # after decompression
 
 
 def check_shape(n_rows: int, n_columns: int) -> None:

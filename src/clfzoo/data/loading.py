@@ -1,35 +1,29 @@
-"""From a file, a DataFrame or an array to a Dataset."""
+"""From a file, a DataFrame or an array to what learners use."""
 
-from pathlib import Path
+from collections.abc import Sequence
 
-import numpy as np
-import pandas as pd
-
-from clfzoo.data.arff import read_arff
-from clfzoo.data.dataset import Dataset, Schema, Target
-from clfzoo.data.frames import columns_of, encode
-from clfzoo.data.options import DataOptions
+from clfzoo.arrays import Floats
+from clfzoo.data.audit import audit
+from clfzoo.data.dataset import Column, Dataset, Finding
+from clfzoo.data.matching import match_columns
+from clfzoo.data.options import DEFAULTS, DataOptions
+from clfzoo.data.reading import Source, read_table, source_name
+from clfzoo.errors import InputError
 
 
 def load_dataset(
-    source: str | Path | pd.DataFrame | np.ndarray,
-    options: DataOptions = DataOptions(),  # noqa: B008
-    *,
-    name: str | None = None,
+    source: Source, options: DataOptions = DEFAULTS, *, name: str | None = None
 ) -> Dataset:
-    if isinstance(source, str | Path):
-        name = name or Path(source).stem
-        is_arff = Path(source).suffix == ".arff"
-        frame = read_arff(Path(source).read_text()).frame if is_arff else pd.read_csv(source)
-    else:
-        frame = pd.DataFrame(source)
-    target = options.target or frame.columns[-1]
-    labels = frame[target].astype("category")
-    rows = np.flatnonzero(labels.notna())
-    features = frame.drop(columns=target).iloc[rows]
-    columns = columns_of(features)
-    classes = tuple(labels.cat.categories)
-    schema = Schema(columns, Target(str(target), classes, 1 if len(classes) == 2 else None))
-    codes = labels.cat.codes.to_numpy(np.int64)[rows]
-    values = encode(features, columns)
-    return Dataset(name or "data", schema, values, codes, np.ones(len(rows)), None, rows)
+    """Read and audit a table, or raise InputError with the cause and the remedy."""
+    result = audit(read_table(source), options, name or source_name(source))
+    if result.dataset is None:
+        raise InputError(result.refusal)
+    return result.dataset
+
+
+def load_features(source: Source, columns: Sequence[Column]) -> tuple[Floats, tuple[Finding, ...]]:
+    """Read new rows by the rules of training. Return columns x rows, and what was noticed.
+
+    Columns and nominal values go by name. Other columns are ignored, and unseen values are NaN.
+    """
+    return match_columns(read_table(source), columns)
