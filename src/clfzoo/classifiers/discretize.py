@@ -30,8 +30,8 @@ class Discretizer:
 
     def codes(self, rows: Rows) -> Codes:
         """Columns x rows. A value that equals a cut falls below it."""
-        codes = np.empty(rows.values.shape, dtype=np.uint32)
-        _encode(rows.values, self.declared, self.starts, self.cuts, codes)
+        codes = np.empty((len(self.arity), len(rows)), dtype=np.uint32)
+        _encode(rows.table.values, rows.index, self.declared, self.starts, self.cuts, codes)
         return codes
 
     def cuts_of(self, column: int) -> Floats:
@@ -221,11 +221,13 @@ def _summary(class_weights: Floats) -> tuple[float, float, float]:
 
 
 @kernel
-def _encode(values: Floats, declared: Ints, starts: Ints, cuts: Floats, codes: Codes) -> None:
+def _encode(
+    values: Floats, index: Ints, declared: Ints, starts: Ints, cuts: Floats, codes: Codes
+) -> None:
     for column in range(len(declared)):
         first, n_cuts = starts[column], starts[column + 1] - starts[column]
-        for row in range(values.shape[1]):
-            value = values[column, row]
+        for row in range(len(index)):
+            value = values[column, np.uint64(index[row])]
             if math.isnan(value):
                 codes[column, row] = declared[column] if declared[column] else n_cuts + 1
             elif declared[column]:

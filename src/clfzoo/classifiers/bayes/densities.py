@@ -74,7 +74,7 @@ class Kernels:
             for label, rows in enumerate(members):
                 known = rows[~np.isnan(cells[rows])]
                 distinct, which = np.unique(cells[known], return_inverse=True)
-                weights = np.bincount(which, train.weights[known])
+                weights = np.bincount(which, train.weights[known]).astype(np.float64)
                 if not len(known):
                     distinct, weights = np.zeros(1), np.ones(1)
                 spread = (distinct[-1] - distinct[0]) / math.sqrt(weights.sum())
@@ -91,7 +91,7 @@ class Kernels:
         for position, step in enumerate(self.precision):
             cells = rows.values[self.columns[position]]
             known = ~np.isnan(cells)
-            distinct, which = np.unique(cells[known], return_inverse=True)
+            distinct, which = np.unique(np.rint(cells[known] / step) * step, return_inverse=True)
             chances = np.empty((n_classes, len(distinct)))
             for label, width in enumerate(self.bandwidth[position]):
                 part = slice(*self.starts[position * n_classes + label :][:2])
@@ -140,17 +140,17 @@ def _fit_normals(
             rounded[level] = np.rint(ranks.levels[level] / step) * step
 
         for row in range(len(codes)):
-            level, label = np.uint64(first + codes[row]), np.uint64(labels[row])
+            own, label = np.uint64(first + codes[row]), np.uint64(labels[row])
             if first + codes[row] < end:
                 weight[position, label] += weights[row]
-                mean[position, label] += weights[row] * rounded[level]
+                mean[position, label] += weights[row] * rounded[own]
         for other in range(weight.shape[1]):
             if weight[position, other] > 0:
                 mean[position, other] /= weight[position, other]
         for row in range(len(codes)):  # in steps, whose squares cannot overflow
-            level, label = np.uint64(first + codes[row]), np.uint64(labels[row])
+            own, label = np.uint64(first + codes[row]), np.uint64(labels[row])
             if first + codes[row] < end:
-                distance = (rounded[level] - mean[position, label]) * (1 / step)
+                distance = (rounded[own] - mean[position, label]) * (1 / step)
                 deviation[position, label] += weights[row] * distance * distance
         for other in range(weight.shape[1]):
             steps = math.sqrt(deviation[position, other] / weight[position, other])

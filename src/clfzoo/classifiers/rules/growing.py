@@ -11,15 +11,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clfzoo.arrays import Codes, Flags, Floats, Ints
-from clfzoo.core.draws import State, below, new_state
 from clfzoo.core.jit import kernel, routine
 from clfzoo.core.sample import Ranks, Sample
 
 Rule = Floats
 EMPTY_RULE: Rule = np.empty((0, 3))
 
-MIN_GAIN = 1e-6 * math.log(2)  # in nats, over the best condition on an earlier column
-UNDECIDED = 2
+AT_MOST, EQUALS, AT_LEAST = -1, 0, 1
+TOLERANCE = 1e-6
+MIN_GAIN = TOLERANCE * math.log(2)  # in nats, over the best condition on an earlier column
 
 
 class Workspace(NamedTuple):
@@ -33,31 +33,17 @@ class Workspace(NamedTuple):
 class RuleGrower:
     """Makes rules from some of a sample's rows, which are given as ascending positions in it."""
 
-    def __init__(self, train: Sample, n_folds: int, min_weight: float, seed: int) -> None:
+    def __init__(self, train: Sample, min_weight: float) -> None:
         self.values, self.ranks, self.arity = train.values, train.ranks, train.arity
-        self.labels, self.weights, self.n_classes = train.labels, train.weights, train.n_classes
-        self.n_folds, self.min_weight, self.state = n_folds, min_weight, new_state(seed)
+        self.labels, self.weights, self.min_weight = train.labels, train.weights, min_weight
         n_rows, starts = len(train), train.ranks.starts
-        self.groups = np.arange(n_rows)
-        if train.groups is not None:
-            self.groups = np.unique(train.groups, return_inverse=True)[1]
-        self.sides = np.empty(n_rows, dtype=np.uint8)
         self.workspace = Workspace(
             np.empty(n_rows, dtype=np.uint32),
             np.empty(n_rows, dtype=np.uint8),
             np.empty(n_rows),
-            np.zeros(((starts[1:] - starts[:-1]).max() + 1, 2)),
-            np.empty((n_rows + 64, 3)),
+            np.zeros(((starts[1:] - starts[:-1]).max(initial=0) + 1, 2)),
+            np.empty((n_rows, 3)),  # each condition leaves out a row
         )
-
-    def split(self, rows: Ints) -> tuple[Ints, Ints]:
-        """Draw the rows to grow on and those to prune on, stratified, and keeping groups whole."""
-        parts = np.empty((2, len(rows)), dtype=np.int64)
-        tallies = np.zeros((2, self.n_classes), dtype=np.int64)
-        n_growing = _split(
-            rows, self.labels, self.groups, self.n_folds, self.state, self.sides, tallies, parts
-        )
-        return parts[0, :n_growing], parts[1, : len(rows) - n_growing]
 
     def grow(self, start: Rule, rows: Ints, label: int) -> Rule:
         """Add conditions to a rule, given the rows that it covers."""
@@ -68,66 +54,38 @@ class RuleGrower:
 
     def prune(self, rule: Rule, rows: Ints, label: int, *, by_accuracy: bool = False) -> Rule:
         """Keep the leading conditions that do best on the rows, by precision or else accuracy."""
-        reach = np.zeros((len(rule) + 1, 2))
-        size = _prune(self.values, self.labels, self.weights, rule, rows, label, by_accuracy, reach)
+        positions = np.arange(len(rows), dtype=np.uint32)
+        size = _prune(
+            self.values, self.labels, self.weights, rule, rows, positions, label, by_accuracy
+        )
         return rule if size == len(rule) else rule[:size]
 
 
 def covers(rule: Rule, values: Floats, rows: Ints) -> Flags:
-    covered = np.empty(len(rows), dtype=np.bool_)
-    _cover(values, rule, rows, covered)
+    covered = np.zeros(len(rows), dtype=np.bool_)
+    _cover(values, rule, rows, np.arange(len(rows), dtype=np.uint32), covered)
     return covered
 
 
 @routine
-def _conditions_passed(values: Floats, rule: Rule, row: int) -> int:
-    """How many of a rule's leading conditions a row passes."""
-    passed, alive = 0, True
-    for condition in range(len(rule)):  # with no early exit, which would be mispredicted
-        value = values[np.uint64(rule[condition, 0]), np.uint64(row)]
-        alive &= (rule[condition, 1] <= value) & (value <= rule[condition, 2])
-        passed += alive
-    return passed
+def _sift(values: Floats, condition: Floats, rows: Ints, positions: Codes, n_left: int) -> int:
+    """Move the positions of the rows that pass a condition to the front, and count them."""
+    cells, low, high = values[int(condition[0])], condition[1], condition[2]
+    n_passed = np.uint64(0)
+    for position in positions[:n_left]:  # with no branch, which would be mispredicted
+        value = cells[np.uint64(rows[position])]
+        positions[n_passed] = position
+        n_passed += np.uint64((low <= value) & (value <= high))
+    return int(np.int64(n_passed))
 
 
 @kernel
-def _cover(values: Floats, rule: Rule, rows: Ints, covered: Flags) -> None:
-    for position in range(len(rows)):
-        covered[position] = _conditions_passed(values, rule, rows[position]) == len(rule)
-
-
-@kernel
-def _split(
-    rows: Ints,
-    labels: Ints,
-    groups: Ints,
-    n_folds: int,
-    state: State,
-    sides: NDArray[np.uint8],
-    tallies: Ints,
-    parts: Ints,
-) -> int:
-    """Selection sampling within each class. The first row of a group draws for all of it."""
-    unseen, wanted = tallies[0], tallies[1]
-    for row in rows:
-        unseen[labels[row]] += 1
-        sides[groups[row]] = UNDECIDED
-    carried = below(state, n_folds)  # so that no class always gets the rounding's spare row
-    for label in range(len(unseen)):
-        wanted[label] = (unseen[label] + carried) // n_folds
-        carried += unseen[label] - wanted[label] * n_folds
-    n_growing = n_pruning = 0
-    for row in rows:
-        label, side = np.uint64(labels[row]), sides[np.uint64(groups[row])]
-        if side == UNDECIDED:
-            side = np.uint8(below(state, unseen[label]) < wanted[label])
-            sides[np.uint64(groups[row])] = side
-        unseen[label] -= 1
-        wanted[label] -= side
-        parts[0, n_growing] = parts[1, n_pruning] = row
-        n_growing += 1 - side
-        n_pruning += side
-    return n_growing
+def _cover(values: Floats, rule: Rule, rows: Ints, positions: Codes, covered: Flags) -> None:
+    n_left = len(rows)
+    for condition in range(len(rule)):
+        n_left = _sift(values, rule[condition], rows, positions, n_left)
+    for position in positions[:n_left]:
+        covered[position] = True
 
 
 @kernel
@@ -157,40 +115,34 @@ def _grow(
             return size
 
         precision = (hits + 1) / (hits + misses + 1)
-        best_gain, best_column, best_low, best_high, best_hits = 0.0, -1, 0, 0, 0.0
+        best_gain, best_hits, best_column, best_level, best_test = 0.0, 0.0, -1, -1, EQUALS
         for column in range(len(arity)):
             for position in range(n_rows):
                 code = ranks.codes[column, rows[position]]
                 histogram[code, positive[position]] += weights[position]
             n_levels = ranks.starts[column + 1] - ranks.starts[column]
-            gain, low, high, hits = _best_condition(
+            gain, hits, level, test = _best_condition(
                 histogram, n_levels, arity[column] > 0, precision, best_gain + MIN_GAIN
             )
-            if low >= 0:
-                best_gain, best_column, best_low, best_high, best_hits = (
-                    gain,
-                    column,
-                    low,
-                    high,
-                    hits,
-                )
-        if best_column < 0 or best_hits < min_weight - 1e-6:
+            if level >= 0:
+                best_gain, best_hits = gain, hits
+                best_column, best_level, best_test = column, level, test
+        if best_column < 0 or best_hits < min_weight - TOLERANCE:
             return size
 
         first, end = ranks.starts[best_column], ranks.starts[best_column + 1]
-        open_below, open_above = best_low == end - first + 1, best_high == end - first + 1
         rule[size, 0] = best_column
-        rule[size, 1] = -np.inf if open_below else ranks.levels[first + best_low]
-        rule[size, 2] = np.inf if open_above else ranks.levels[first + best_high]
-        best_low = 0 if open_below else best_low
-        best_high = end - first - 1 if open_above else best_high
+        rule[size, 1] = -np.inf if best_test == AT_MOST else ranks.levels[first + best_level]
+        rule[size, 2] = np.inf if best_test == AT_LEAST else ranks.levels[first + best_level]
+        low = 0 if best_test == AT_MOST else best_level
+        high = end - first - 1 if best_test == AT_LEAST else best_level
         n_covered = 0
         for position in range(n_rows):
             row = np.uint64(rows[position])
             rows[n_covered], weights[n_covered] = row, weights[position]
             positive[n_covered] = positive[position]
             code = ranks.codes[best_column, row]
-            n_covered += (best_low <= code) & (code <= best_high)
+            n_covered += (low <= code) & (code <= high)
         n_rows = n_covered
     return len(rule)
 
@@ -198,16 +150,16 @@ def _grow(
 @routine
 def _best_condition(
     histogram: Floats, n_levels: int, nominal: bool, precision: float, to_beat: float
-) -> tuple[float, int, int, float]:
-    """Return the gain, the lowest and highest level and the positive weight, and clear the counts.
+) -> tuple[float, float, int, int]:
+    """Return the gain, positive weight, level and test of the best condition, and clear the counts.
 
-    An open end is n_levels + 1. The lowest level is -1 if no condition beats `to_beat`.
+    The level is -1 if no condition beats `to_beat`.
     """
     hits_above = misses_above = hits_below = misses_below = 0.0
     for level in range(n_levels):
         misses_above += histogram[level, 0]
         hits_above += histogram[level, 1]
-    low, high, best_hits = -1, -1, 0.0
+    best_hits, best_level, test = 0.0, -1, EQUALS
     for level in range(n_levels):
         misses, hits = histogram[level, 0], histogram[level, 1]
         histogram[level, 0] = histogram[level, 1] = 0.0
@@ -217,15 +169,15 @@ def _best_condition(
             if not nominal:
                 gain = _gain(hits_above, misses_above, precision, to_beat)
                 if gain > to_beat:
-                    to_beat, low, high, best_hits = gain, level, n_levels + 1, hits_above
+                    to_beat, best_hits, best_level, test = gain, hits_above, level, AT_LEAST
             gain = _gain(hits_below, misses_below, precision, to_beat)
             if gain > to_beat:
-                to_beat, high, best_hits = gain, level, hits_below
-                low = level if nominal else n_levels + 1
+                to_beat, best_hits, best_level = gain, hits_below, level
+                test = EQUALS if nominal else AT_MOST
         hits_above -= hits
         misses_above -= misses
     histogram[n_levels, 0] = histogram[n_levels, 1] = 0.0
-    return to_beat, low, high, best_hits
+    return to_beat, best_hits, best_level, test
 
 
 @routine
@@ -244,23 +196,27 @@ def _prune(
     weights: Floats,
     rule: Rule,
     rows: Ints,
+    positions: Codes,
     label: int,
     by_accuracy: bool,
-    reach: Floats,
 ) -> int:
-    """Return the number of conditions to keep. `reach[k]` gets the weights that pass k of them."""
+    """Return the number of conditions to keep: the fewest that reach the best worth."""
     if not len(rows):
         return len(rule)
-    for row in rows:
-        reach[_conditions_passed(values, rule, row), int(labels[row] == label)] += weights[row]
-    for size in range(len(rule) - 1, -1, -1):
-        reach[size, 0] += reach[size + 1, 0]
-        reach[size, 1] += reach[size + 1, 1]
+    n_left, all_hits, all_misses = len(rows), 0.0, 0.0
     best_size, best_worth = 0, -1.0
     for size in range(len(rule) + 1):
-        misses, hits = reach[size, 0], reach[size, 1]
+        if size:
+            n_left = _sift(values, rule[size - 1], rows, positions, n_left)
+        hits = misses = 0.0
+        for position in positions[:n_left]:
+            row = np.uint64(rows[position])
+            hits += weights[row] * (labels[row] == label)
+            misses += weights[row] * (labels[row] != label)
+        if not size:
+            all_hits, all_misses = hits, misses
         if by_accuracy and size:
-            worth = (hits + reach[0, 0] - misses) / (reach[0, 0] + reach[0, 1])
+            worth = (hits + all_misses - misses) / (all_hits + all_misses)
         else:
             worth = (hits + 1) / (hits + misses + 2)
         if worth > best_worth:

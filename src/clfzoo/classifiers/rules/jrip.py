@@ -7,6 +7,7 @@ import numpy as np
 from clfzoo.arrays import Floats, Ints
 from clfzoo.classifiers.rules.description_length import Coding
 from clfzoo.classifiers.rules.growing import Rule, RuleGrower
+from clfzoo.classifiers.rules.holding_out import Splitter
 from clfzoo.classifiers.rules.layout import verdict
 from clfzoo.classifiers.rules.ripper import RuleSet, first_covering
 from clfzoo.core.learner import Learner, Model, Prediction
@@ -80,16 +81,19 @@ class JRipLearner(Learner):
     )
 
     def learn(self, train: Sample, seed: int) -> JRipModel:
-        grower = RuleGrower(train, int(self.folds), float(self.min_weight), seed)
+        grower = RuleGrower(train, float(self.min_weight))
+        splitter = Splitter(train, int(self.folds), seed)
         n_conditions, class_weights = _count_conditions(train), train.class_weights
         order = class_weights.argsort(kind="stable").tolist()
         everything = rows = np.arange(len(train))
         rules: list[Rule] = []
         labels: list[int] = []
         for position, label in enumerate(order[:-1]):
+            if not class_weights[label]:
+                continue
             share = float(class_weights[label] / class_weights[order[position:]].sum())
             coding = Coding(n_conditions, share, self.check_error_rate)
-            rule_set = RuleSet(grower, coding, rows, label)
+            rule_set = RuleSet(grower, splitter, coding, rows, label)
             rule_set.extend(pruning=self.prune)
             for _ in range(self.optimizations if self.prune else 0):
                 rule_set.optimise()
@@ -98,8 +102,8 @@ class JRipLearner(Learner):
             rows = rule_set.uncovered
 
         slots = first_covering(rules, train.values, everything) * train.n_classes + train.labels
-        counts = np.bincount(slots, train.weights, (len(rules) + 1) * train.n_classes)
-        counts = counts.astype(np.float64).reshape(-1, train.n_classes)
+        tallies = np.bincount(slots, train.weights, (len(rules) + 1) * train.n_classes)
+        counts = tallies.astype(np.float64).reshape(-1, train.n_classes)
         return JRipModel(tuple(rules), np.array([*labels, order[-1]]), counts)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from clfzoo.arrays import Floats, Ints
 from clfzoo.classifiers.discretize import interval_names, level_workspace, midpoint, tally_levels
 from clfzoo.classifiers.rules.layout import aligned, verdict, weight_text
+from clfzoo.classifiers.rules.zeror import ZeroRModel
 from clfzoo.core.jit import kernel, routine
 from clfzoo.core.learner import Learner, Model, Prediction
 from clfzoo.core.parameters import parameter
@@ -66,7 +67,9 @@ class OneRLearner(Learner):
         at_least=1,
     )
 
-    def learn(self, train: Sample, seed: int) -> OneRModel:
+    def learn(self, train: Sample, seed: int) -> OneRModel | ZeroRModel:
+        if not train.columns:
+            return ZeroRModel(train.class_weights)
         held, counts = level_workspace(train)
         column, n_rules = _best_column(
             train.ranks, train.arity, train.labels, train.weights,
@@ -99,7 +102,7 @@ def _best_column(
     counts: Floats,
 ) -> tuple[int, int]:
     """Return the best column and its number of rules, which are left in `held` and `counts`."""
-    best, most_right, n_rules = np.int64(0), -1.0, np.int64(0)
+    best, most_right, n_rules = 0, -1.0, 0
     for turn in range(len(arity) + 1):
         column = turn if turn < len(arity) else best  # the last turn rebuilds the winner
         n_rules = tally_levels(ranks, column, labels, weights, held, counts)
@@ -108,7 +111,7 @@ def _best_column(
                 n_rules = _join_intervals(held, counts, n_rules, least, least > 0)
         right = 0.0
         for rule in range(n_rules + 1):
-            right += counts[rule, _commonest(counts, rule)]
+            right += counts[rule, _commonest(counts, np.int64(rule))]
         if right > most_right * (1 + 1e-12):
             best, most_right = column, right
     return best, n_rules
@@ -123,12 +126,12 @@ def _join_intervals(
     Afterwards `lows` holds each interval's lower bound, and the missing cells' weights follow the
     last interval's.
     """
-    last, previous = np.int64(0), lows[0]
+    last, previous = 0, lows[0]
     for part in range(1, n_parts + 1):
-        label = _commonest(counts, last)
+        label = _commonest(counts, np.int64(last))
         value = lows[part]
         if part == n_parts or (
-            counts[last, label] >= min_bucket and label != _commonest(counts, part)
+            counts[last, label] >= min_bucket and label != _commonest(counts, np.int64(part))
         ):
             last += 1
             # A value that equals a bound goes above it, so the midpoint must round up.
@@ -143,7 +146,7 @@ def _join_intervals(
 
 
 @routine
-def _commonest(counts: Floats, rule: int) -> int:
+def _commonest(counts: Floats, rule: np.int64) -> int:
     best = 0
     for label in range(1, counts.shape[1]):
         if counts[rule, label] > counts[rule, best]:

@@ -1,16 +1,27 @@
 """RIPPER's rule set for one class: Cohen (1995), "Fast effective rule induction"."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from clfzoo.arrays import Flags, Ints
+from clfzoo.arrays import Flags, Floats, Ints
 from clfzoo.classifiers.rules.description_length import Coding, Coverage, Outcome
 from clfzoo.classifiers.rules.growing import EMPTY_RULE, Rule, RuleGrower, covers
+from clfzoo.classifiers.rules.holding_out import Splitter
 
 # Rules are added until the description is this much longer than the shortest so far.
 MAX_SURPLUS_BITS = 64
 
 
-def first_covering(rules: list[Rule], values: np.ndarray, rows: Ints) -> Ints:
+class Trial(NamedTuple):
+    """A rule, as it does on the rows that the rules before it leave."""
+
+    rule: Rule
+    coverage: Coverage
+    covered: Flags
+
+
+def first_covering(rules: list[Rule], values: Floats, rows: Ints) -> Ints:
     """The position of the first rule that covers each row, or the number of rules."""
     owners = np.full(len(rows), len(rules))
     open_positions = np.arange(len(rows))
@@ -24,13 +35,20 @@ def first_covering(rules: list[Rule], values: np.ndarray, rows: Ints) -> Ints:
 class RuleSet:
     """The rules that tell one class from the other rows that no earlier class's rules cover."""
 
-    def __init__(self, grower: RuleGrower, coding: Coding, rows: Ints, label: int) -> None:
-        self.grower, self.coding, self.rows, self.label = grower, coding, rows, label
+    def __init__(
+        self, grower: RuleGrower, splitter: Splitter, coding: Coding, rows: Ints, label: int
+    ) -> None:
+        self.grower, self.splitter, self.coding = grower, splitter, coding
+        self.rows, self.label = rows, label
         self.is_positive = grower.labels == label
         negative, positive = self._weigh(rows)
         self.no_rules = Outcome(0.0, 0.0, positive, negative)
-        self.rules: list[Rule] = []
         self._restart()
+
+    def _restart(self) -> None:
+        self.rules: list[Rule] = []
+        self.coverages: list[Coverage] = []
+        self.uncovered, self.outcome = self.rows, self.no_rules
 
     def extend(self, *, pruning: bool) -> None:
         """Add rules for the positive rows that are left, while the description stays short."""
@@ -38,31 +56,31 @@ class RuleSet:
         surplus = 0.0
         while self.is_positive[self.uncovered].any():
             if pruning:
-                growing, held_out = grower.split(self.uncovered)
+                growing, held_out = self.splitter.split(self.uncovered)
                 rule = grower.prune(grower.grow(EMPTY_RULE, growing, label), held_out, label)
             else:
                 rule = grower.grow(EMPTY_RULE, self.uncovered, label)
-            covered = covers(rule, grower.values, self.uncovered)
-            negative, positive = self._weigh(self.uncovered[covered])
-            coverage = Coverage(len(rule), positive, negative)
+            trial = self._try(rule)
+            _, positive, negative = trial.coverage
             with_rule = coding.exception_bits(self.outcome.covering(positive, negative))
             cost = coding.rule_bits(len(rule)) + with_rule - coding.exception_bits(self.outcome)
             surplus = max(surplus + cost, 0.0)
-            if surplus > MAX_SURPLUS_BITS or positive <= 0 or coding.is_too_wrong(coverage):
+            if surplus > MAX_SURPLUS_BITS or positive <= 0 or coding.is_too_wrong(trial.coverage):
                 return
-            self._accept(rule, coverage, covered)
+            self._accept(trial)
 
     def optimise(self) -> None:
         """Try a replacement and a revision of each rule, cover what is left, and weed the rules."""
         old_rules, values = self.rules, self.grower.values
         self._restart()
-        # For each row, the first of the rules still to come that covers it, counted from the end.
+        # For each row, the first of the rules still to come that covers it, counted from the end,
+        # or 0. Only the rows of the rule that is next up have to look for another.
         heirs = np.zeros(len(self.is_positive), dtype=np.int64)
         orphans = self.rows
         for position, rule in enumerate(old_rules):
             later = old_rules[position + 1 :]
             heirs[orphans] = len(later) - first_covering(later, values, orphans)
-            self._accept(*self._best_variant(rule, later, heirs))
+            self._accept(self._best_variant(rule, later, heirs))
             orphans = self.uncovered[heirs[self.uncovered] == len(later)]
         self.extend(pruning=True)
 
@@ -72,48 +90,53 @@ class RuleSet:
             owners = first_covering(self.rules, values, self.rows)
             self.uncovered = self.rows[owners == len(self.rules)]
 
-    def _best_variant(
-        self, rule: Rule, later: list[Rule], heirs: Ints
-    ) -> tuple[Rule, Coverage, Flags]:
-        grower, label, rows = self.grower, self.label, self.uncovered
-        covered = covers(rule, grower.values, rows)
-        variants = [rule]
-        if covered.any():
-            growing, held_out = grower.split(rows)
-            held_out = held_out[heirs[held_out] == 0]
-            replacement = grower.grow(EMPTY_RULE, growing, label)
-            revision = grower.grow(rule, growing[covers(rule, grower.values, growing)], label)
-            for grown in (revision, replacement):
-                variant = grower.prune(grown, held_out, label, by_accuracy=True)
-                if variant.tobytes() != rule.tobytes():
-                    variants.append(variant)
-        if len(variants) == 1:
-            negative, positive = self._weigh(rows[covered])
-            return rule, Coverage(len(rule), positive, negative), covered
+    def _variants(self, rule: Rule, heirs: Ints) -> list[Rule]:
+        """A revision and a replacement, pruned for the accuracy of the whole rule set."""
+        grower, label = self.grower, self.label
+        growing, held_out = self.splitter.split(self.uncovered)
+        held_out = held_out[heirs[held_out] == 0]
+        replacement = grower.grow(EMPTY_RULE, growing, label)
+        revision = grower.grow(rule, growing[covers(rule, grower.values, growing)], label)
+        pruned = (
+            grower.prune(r, held_out, label, by_accuracy=True) for r in (revision, replacement)
+        )
+        return [variant for variant in pruned if variant.tobytes() != rule.tobytes()]
 
-        choices = []
-        slots, weights = 2 * heirs[rows] + self.is_positive[rows], grower.weights[rows]
-        for variant in variants:
-            if variant is not rule:
-                covered = covers(variant, grower.values, rows)
-            owned = np.where(covered, slots % 2 + 2 * (len(later) + 1), slots)
-            tallies = np.bincount(owned, weights, 2 * (len(later) + 2)).tolist()
-            own, *rest = map(Coverage, map(len, [variant, *later]), tallies[::-2], tallies[-2::-2])
-            outcome = self.outcome.covering(sum(tallies[3::2]), sum(tallies[2::2]))
+    def _best_variant(self, rule: Rule, later: list[Rule], heirs: Ints) -> Trial:
+        """The one with the shortest description, once the later rules that it spares are gone."""
+        old = self._try(rule)
+        variants = self._variants(rule, heirs) if old.covered.any() else []
+        if not variants:
+            return old
+
+        def inherited(rows: Ints) -> Floats:
+            """Later rules x (negative, positive): the weight that each is the first to cover."""
+            slots = 2 * heirs[rows] + self.is_positive[rows]
+            tallies = np.bincount(slots, self.grower.weights[rows], 2 * len(later) + 2)
+            return tallies.astype(np.float64, copy=False).reshape(-1, 2)[:0:-1]
+
+        def bits(trial: Trial) -> float:
+            left = (unopposed - inherited(self.uncovered[trial.covered])).tolist() if later else []
+            rest = [Coverage(len(r), p, n) for r, (n, p) in zip(later, left, strict=True)]
+            outcome = self.outcome
+            for coverage in (trial.coverage, *rest):
+                outcome = outcome.covering(coverage.positive, coverage.negative)
             _, exception_bits, saved = self.coding.weed(outcome, rest)
-            bits = self.coding.rule_bits(own.size) + exception_bits - saved
-            choices.append((bits, (variant, own, covered)))
-        return min(choices, key=lambda choice: choice[0])[1]
+            return self.coding.rule_bits(len(trial.rule)) + exception_bits - saved
 
-    def _restart(self) -> None:
-        self.rules, self.uncovered, self.outcome = [], self.rows, self.no_rules
-        self.coverages: list[Coverage] = []
+        unopposed = inherited(self.uncovered)
+        return min([old, *map(self._try, variants)], key=bits)
 
-    def _accept(self, rule: Rule, coverage: Coverage, covered: Flags) -> None:
-        self.rules.append(rule)
-        self.coverages.append(coverage)
-        self.outcome = self.outcome.covering(coverage.positive, coverage.negative)
-        self.uncovered = self.uncovered[~covered]
+    def _try(self, rule: Rule) -> Trial:
+        covered = covers(rule, self.grower.values, self.uncovered)
+        negative, positive = self._weigh(self.uncovered[covered])
+        return Trial(rule, Coverage(len(rule), positive, negative), covered)
+
+    def _accept(self, trial: Trial) -> None:
+        self.rules.append(trial.rule)
+        self.coverages.append(trial.coverage)
+        self.outcome = self.outcome.covering(trial.coverage.positive, trial.coverage.negative)
+        self.uncovered = self.uncovered[~trial.covered]
 
     def _weigh(self, rows: Ints) -> list[float]:
         """The weight of the negative rows, and of the positive ones."""

@@ -1,0 +1,66 @@
+"""The draw of the rows that a rule is pruned on."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clfzoo.arrays import Ints
+from clfzoo.core.draws import State, below, new_state
+from clfzoo.core.jit import kernel
+from clfzoo.core.sample import Sample
+
+UNDECIDED = 2  # a group's side is 0 to grow on, and 1 to prune on
+
+
+class Splitter:
+    """Holds out one row in `n_folds` of each class, afresh each time, and keeps groups whole."""
+
+    def __init__(self, train: Sample, n_folds: int, seed: int) -> None:
+        self.labels, self.n_classes = train.labels, train.n_classes
+        self.n_folds, self.state = n_folds, new_state(seed)
+        self.groups = np.arange(len(train))
+        if train.groups is not None:
+            self.groups = np.unique(train.groups, return_inverse=True)[1]
+        self.sides = np.empty(len(train), dtype=np.uint8)
+
+    def split(self, rows: Ints) -> tuple[Ints, Ints]:
+        """Return the rows to grow on, and those to prune on."""
+        parts = np.empty((2, len(rows)), dtype=np.int64)
+        tallies = np.zeros((2, self.n_classes), dtype=np.int64)
+        n_growing = _split(
+            rows, self.labels, self.groups, self.n_folds, self.state, self.sides, tallies, parts
+        )
+        return parts[0, :n_growing], parts[1, : len(rows) - n_growing]
+
+
+@kernel
+def _split(
+    rows: Ints,
+    labels: Ints,
+    groups: Ints,
+    n_folds: int,
+    state: State,
+    sides: NDArray[np.uint8],
+    tallies: Ints,
+    parts: Ints,
+) -> int:
+    """Selection sampling within each class. The first row of a group draws for all of it."""
+    unseen, wanted = tallies[0], tallies[1]
+    for row in rows:
+        unseen[labels[row]] += 1
+        sides[groups[row]] = UNDECIDED
+    carried = below(state, n_folds)  # so that no class always gets the rounding's spare row
+    for each in range(len(unseen)):
+        wanted[each] = (unseen[each] + carried) // n_folds
+        carried += unseen[each] - wanted[each] * n_folds
+    n_growing = n_pruning = 0
+    for row in rows:
+        label, side = np.uint64(labels[row]), sides[np.uint64(groups[row])]
+        if side == UNDECIDED:
+            side = np.uint8(below(state, unseen[label]) < wanted[label])
+            sides[np.uint64(groups[row])] = side
+        unseen[label] -= 1
+        wanted[label] -= side
+        parts[0, n_growing] = parts[1, n_pruning] = row
+        n_growing += 1 - side
+        n_pruning += side
+    return n_growing
