@@ -15,7 +15,7 @@ from numba import types
 from numba.extending import lower_builtin, models, register_model, type_callable
 from numpy.typing import NDArray
 
-from clfzoo.core.jit import routine
+from clfzoo.core.jit import inlined
 
 WIDTH = 16
 MAX_EXPONENT = 20.0  # up to which `exp_as_ratio` holds
@@ -53,14 +53,15 @@ def total(lanes: Lanes) -> Any:
 
 
 def at_most(lanes: Lanes, limit: Any) -> Lanes:
-    return np.minimum(lanes, limit)
+    """Like `at_least`, it takes a plain float too, and turns NaN into the limit."""
+    return np.where(lanes < limit, lanes, limit)
 
 
 def at_least(lanes: Lanes, limit: Any) -> Lanes:
-    return np.maximum(lanes, limit)
+    return np.where(lanes > limit, lanes, limit)
 
 
-@routine
+@inlined
 def exp_as_ratio(x: Any) -> tuple[Any, Any]:
     """Two numbers, or Lanes, whose ratio is exp(x), from a Pade approximant of exp(x / 16).
 
@@ -122,15 +123,27 @@ def _define_binary(function: Callable[..., Any], emit: Callable[[Any, Any, Any],
         lower_builtin(function, *kinds)(lower)
 
 
+def _define_limit(function: Callable[..., Any], comparison: str) -> None:
+    def emit(builder: Any, value: Any, limit: Any) -> Any:
+        return builder.select(builder.fcmp_ordered(comparison, value, limit), value, limit)
+
+    def typer(value: Any, limit: Any) -> Any:
+        return value if value == limit == types.float64 else None
+
+    _define_binary(function, emit)
+    type_callable(function)(lambda context: typer)
+    lower_builtin(function, types.float64, types.float64)(
+        lambda context, builder, signature, args: emit(builder, *args)
+    )
+
+
 _FUSABLE = ("contract",)  # a product and a sum may become one instruction
 _define_binary(operator.add, lambda builder, a, b: builder.fadd(a, b, flags=_FUSABLE))
 _define_binary(operator.sub, lambda builder, a, b: builder.fsub(a, b, flags=_FUSABLE))
 _define_binary(operator.mul, lambda builder, a, b: builder.fmul(a, b, flags=_FUSABLE))
 _define_binary(operator.truediv, lambda builder, a, b: builder.fdiv(a, b))
-_define_binary(at_most, lambda builder, a, b: builder.select(builder.fcmp_ordered("<", a, b), a, b))
-_define_binary(
-    at_least, lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b)
-)
+_define_limit(at_most, "<")
+_define_limit(at_least, ">")
 
 type_callable(load)(lambda context: lambda array, start: _LANES)
 type_callable(store)(lambda context: lambda array, start, lanes: types.none)

@@ -6,7 +6,9 @@ from typing import Literal
 import numpy as np
 
 from clfzoo.arrays import Floats, Ints
+from clfzoo.core.jit import inlined, lean_kernel
 from clfzoo.core.sample import Rows, Sample
+from clfzoo.data.dataset import Column
 
 # Rarer values of a nominal column get no indicator, which bounds the width.
 MAX_INDICATORS = 100
@@ -27,72 +29,142 @@ class NumericEncoder:
     offset: Floats  # and its scaling
     factor: Floats
 
+    @classmethod
+    def fit(cls, train: Sample, scale: Scale = "none", *, impute: bool = True) -> "NumericEncoder":
+        fill = typical_values(train) if impute else np.full(len(train.columns), np.nan)
+        source, value = _output_columns(train)
+        offset, factor = np.zeros(len(source)), np.ones(len(source))
+        if scale != "none":
+            standard = scale == "standard"
+            _fit_scaling(train.values, train.weights, fill, source, value, standard, offset, factor)
+        return cls(fill, source, value, offset, factor)
+
     def encode(self, rows: Rows) -> Floats:
         """Return rows x output columns."""
-        encoded = _expand(rows, self.fill, self.source, self.value)
-        encoded -= self.offset
-        encoded *= self.factor
+        encoded = np.empty((len(rows), len(self.source)))
+        _encode(rows.values, self.fill, self.source, self.value, self.offset, self.factor, encoded)
         return encoded
+
+    def names(self, columns: tuple[Column, ...]) -> list[str]:
+        """Name each output column, as `age` or `colour=red`."""
+        sources = (columns[source] for source in self.source)
+        return [
+            f"{column.name}={column.values[value]}" if column.values else column.name
+            for column, value in zip(sources, self.value, strict=True)
+        ]
 
 
 def encode_training(
     train: Sample, scale: Scale = "none", *, impute: bool = True
 ) -> tuple[NumericEncoder, Floats]:
     """Return an encoder fitted to the sample, and the sample encoded. Neither may be changed."""
-    return train.shared(("numeric", scale, impute), lambda: _fit(train, scale, impute))
+
+    def fit() -> tuple[NumericEncoder, Floats]:
+        encoder = NumericEncoder.fit(train, scale, impute=impute)
+        return encoder, encoder.encode(train)
+
+    return train.shared(("numeric", scale, impute), fit)
 
 
 def typical_values(train: Sample) -> Floats:
     """Each column's weighted mean or mode, or 0 where it has no value."""
     typical = np.zeros(len(train.columns))
-    for column, (cells, arity) in enumerate(zip(train.values, train.arity, strict=True)):
-        known = ~np.isnan(cells)
-        cells, weights = cells[known], train.weights[known]
-        if arity:
-            typical[column] = np.bincount(cells.astype(np.int64), weights, arity).argmax()
-        elif len(cells):
-            typical[column] = cells @ weights / weights.sum()
+    _find_typical(train.values, train.weights, train.arity, np.empty(train.arity.max()), typical)
     return typical
 
 
-def _fit(train: Sample, scale: Scale, impute: bool) -> tuple[NumericEncoder, Floats]:
-    fill = typical_values(train) if impute else np.full(len(train.columns), np.nan)
-    indicated = [_indicated(*column) for column in zip(train.values, train.arity, strict=True)]
-    source = np.repeat(np.arange(len(indicated)), [len(values) for values in indicated])
-    value = np.concatenate(indicated)
-    encoded = _expand(train, fill, source, value)
-    offset, spread = _offset_and_spread(encoded, train.weights, scale)
-    factor = np.divide(1.0, spread, out=np.zeros_like(spread), where=spread > 0)
-    encoded -= offset
-    encoded *= factor
-    return NumericEncoder(fill, source, value, offset, factor), encoded
+def _output_columns(train: Sample) -> tuple[Ints, Ints]:
+    source: list[int] = []
+    value: list[int] = []
+    for column, arity in enumerate(train.arity.tolist()):
+        if arity <= 2:
+            value.append(arity - 1)
+        elif arity <= MAX_INDICATORS:
+            value += range(arity)
+        else:
+            known = ~np.isnan(cells := train.values[column])
+            totals = np.bincount(cells[known].astype(np.int64), train.weights[known], arity)
+            value += sorted(np.argsort(-totals, kind="stable")[:MAX_INDICATORS].tolist())
+        source += [column] * (len(value) - len(source))
+    return np.array(source, dtype=np.int64), np.array(value, dtype=np.int64)
 
 
-def _indicated(cells: Floats, arity: int) -> Ints:
-    if arity <= 2:
-        return np.array([arity - 1])
-    if arity <= MAX_INDICATORS:
-        return np.arange(arity)
-    counts = np.bincount(cells[~np.isnan(cells)].astype(np.int64), minlength=arity)
-    return np.sort(np.argsort(-counts, kind="stable")[:MAX_INDICATORS])
+@lean_kernel
+def _find_typical(
+    values: Floats, weights: Floats, arity: Ints, totals: Floats, typical: Floats
+) -> None:
+    for column in range(len(values)):
+        for value in range(arity[column]):
+            totals[value] = 0.0
+        # Measured from one of its cells, a constant column's mean is exact.
+        origin, excess, known = np.nan, 0.0, 0.0
+        for row in range(len(weights)):
+            cell = values[column, row]
+            if cell != cell:
+                continue
+            if arity[column]:
+                totals[int(cell)] += weights[row]
+            else:
+                if not known:
+                    origin = cell
+                excess += weights[row] * (cell - origin)
+                known += weights[row]
+        mode = 0
+        for value in range(arity[column]):
+            mode = value if totals[value] > totals[mode] else mode
+        typical[column] = origin + excess / known if known else float(mode)
 
 
-def _expand(rows: Rows, fill: Floats, source: Ints, value: Ints) -> Floats:
-    filled = np.where(np.isnan(rows.by_row), fill, rows.by_row)
-    if value.max() < 0:
-        return filled
-    encoded = filled.take(source, axis=1)
-    np.copyto(encoded, encoded == value, where=(value >= 0) & ~np.isnan(encoded))
-    return encoded
+@inlined
+def _unscaled(cell: float, fill: float, indicated: int) -> float:
+    cell = fill if cell != cell else cell
+    indicator = 1.0 if cell == indicated else 0.0
+    return cell if (indicated < 0) | (cell != cell) else indicator
 
 
-def _offset_and_spread(encoded: Floats, weights: Floats, scale: Scale) -> tuple[Floats, Floats]:
-    if scale == "none":
-        return np.zeros(encoded.shape[1]), np.ones(encoded.shape[1])
-    low, high = np.fmin.reduce(encoded), np.fmax.reduce(encoded)
-    if scale == "min-max":
-        return np.nan_to_num(low), np.nan_to_num(high - low)
-    total = weights.sum()
-    mean = weights @ encoded / total
-    variance = weights @ np.square(encoded - mean) / (total - 1 if total > 1 else total)
-    return mean, np.where(high > low, np.sqrt(variance), 0.0)
+@lean_kernel
+def _fit_scaling(
+    values: Floats,
+    weights: Floats,
+    fill: Floats,
+    source: Ints,
+    value: Ints,
+    standard: bool,
+    offset: Floats,
+    factor: Floats,
+) -> None:
+    """Scale by the weighted mean and deviation, or by the range. A constant column becomes 0."""
+    for output in range(len(source)):
+        cells, filler, indicated = values[source[output]], fill[source[output]], value[output]
+        low, high, total, known = np.inf, -np.inf, 0.0, 0.0
+        for row in range(len(cells)):
+            cell = _unscaled(cells[row], filler, indicated)
+            if cell == cell:
+                low, high = cell if cell < low else low, cell if cell > high else high
+                total += weights[row] * cell
+                known += weights[row]
+        centre, spread = low if known else 0.0, high - low
+        if standard and spread > 0:
+            centre, squares = total / known, 0.0
+            for row in range(len(cells)):
+                gap = _unscaled(cells[row], filler, indicated) - centre
+                squares += weights[row] * gap * gap if gap == gap else 0.0
+            spread = np.sqrt(squares / (known - 1 if known > 1 else known))
+        offset[output], factor[output] = centre, 1 / spread if spread > 0 else 0.0
+
+
+@lean_kernel
+def _encode(
+    values: Floats,
+    fill: Floats,
+    source: Ints,
+    value: Ints,
+    offset: Floats,
+    factor: Floats,
+    encoded: Floats,
+) -> None:
+    for row in range(len(encoded)):
+        for output in range(len(source)):
+            column = np.uint64(source[output])
+            cell = _unscaled(values[column, row], fill[column], value[output])
+            encoded[row, output] = (cell - offset[output]) * factor[output]

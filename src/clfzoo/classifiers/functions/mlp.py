@@ -7,8 +7,8 @@ from itertools import pairwise
 import numpy as np
 
 from clfzoo.arrays import Floats
-from clfzoo.classifiers.functions import backpropagation
 from clfzoo.classifiers.functions.backpropagation import Examples, Network
+from clfzoo.classifiers.functions.small_network import SmallNetwork
 from clfzoo.core.learner import Learner, Model, Prediction
 from clfzoo.core.numeric import NumericEncoder, encode_training
 from clfzoo.core.parameters import parameter
@@ -70,18 +70,19 @@ class MLPLearner(Learner):
             train, held_out = fold[0], train.take(fold[1])
         encoder, encoded = encode_training(train, "min-max", impute=False)
         order = rng.permutation(len(train))
-        examples = Examples.of(
+        examples = Examples(
             _centred(encoded[order], encoder),
             np.eye(train.n_classes)[train.labels[order]],
             train.weights[order] / train.weights.mean(),
         )
         shapes = pairwise(self._sizes(encoded.shape[1], train.n_classes))
-        network = Network.of([rng.uniform(-1, 1, (a + 1, b)) * INITIAL_WEIGHT for a, b in shapes])
+        layers = [rng.uniform(-1, 1, (a + 1, b)) * INITIAL_WEIGHT for a, b in shapes]
+        network = (SmallNetwork if SmallNetwork.suits(layers) else Network).of(layers, examples)
         epochs = np.arange(1, self.epochs + 1)
         rates = self.learning_rate / (epochs if self.decay else np.ones(self.epochs))
 
         def trained(rates: Floats) -> MLPModel:
-            backpropagation.train(network, examples, rates, float(self.momentum))
+            network.train(rates, float(self.momentum))
             return MLPModel(encoder, tuple(network.layers()))
 
         if held_out is None:

@@ -1,106 +1,168 @@
 """Newton's method for the multinomial log-likelihood with a ridge penalty.
 
-scikit-learn's solvers penalise another parametrisation and cost a second to import.
+scikit-learn's solvers penalise another parametrisation, and take a second to import.
 """
 
-from dataclasses import dataclass
+import math
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from clfzoo.arrays import Floats, Ints
+from clfzoo.core.jit import lean_kernel, routine
 
-MAX_DIRECT = 160  # more coefficients than this are solved for by conjugate gradients
-MAX_HALVINGS = 30
-MAX_CONJUGATE_STEPS = 50
-TOLERANCE = 1e-7  # on the loss that a further step would save, as a share of the loss
-
-
-class Point(NamedTuple):
-    coefficients: Floats  # (classes - 1) x terms
-    probabilities: Floats  # classes x rows
-    loss: float
+MAX_HALVINGS = 40
+TOLERANCE = 1e-7  # on the loss that the last step set out to save, as a share of the loss
+ROUNDING = 1 + 1e-12  # a last, tiny step can seem to raise the loss by this factor
+DAMPING = 1e-12  # keeps the Hessian positive where columns are collinear
+TILE = 1024  # rows
 
 
-def softmax(scores: Floats) -> Floats:
-    """Turn classes x rows of scores into probabilities, in place."""
-    scores -= scores.max(axis=0)
-    np.exp(scores, out=scores)
-    scores /= scores.sum(axis=0)
-    return scores
-
-
-@dataclass(frozen=True, eq=False)
-class Likelihood:
-    """The last class is the reference, whose coefficients are 0."""
+class Likelihood(NamedTuple):
+    """Coefficients are (classes - 1) x terms: those of the last class are 0."""
 
     terms: Floats  # terms x rows
     labels: Ints
     weights: Floats
-    penalty: Floats  # for each term
+    penalty: Floats  # for each term, on its squared coefficients
 
-    def minimise(self, start: Floats, max_iterations: int) -> Floats:
-        point = self._at(start)
-        actual = self.labels == np.arange(len(start))[:, None]
-        for _ in range(max_iterations):
-            residuals = (point.probabilities[:-1] - actual) * self.weights
-            gradient = residuals @ self.terms.T + 2 * self.penalty * point.coefficients
-            solve = self._direct if start.size <= MAX_DIRECT or len(start) == 1 else self._conjugate
-            step = solve(point.probabilities, gradient)
-            saving = np.vdot(step, gradient)
-            if saving <= TOLERANCE * point.loss:
-                return point.coefficients - step
-            for _ in range(MAX_HALVINGS):
-                trial = self._at(point.coefficients - step)
-                if trial.loss < point.loss:
-                    break
-                step /= 2
-            else:
+
+class _Work(NamedTuple):
+    probabilities: Floats  # classes x rows
+    gradient: Floats
+    hessian: Floats  # its lower triangle
+    step: Floats
+    curvature: Floats  # for a tile of rows
+    scaled: Floats
+
+
+def minimise(problem: Likelihood, start: Floats, max_iterations: int) -> Floats:
+    coefficients = start.copy()
+    work = _Work(
+        np.empty((len(start) + 1, len(problem.labels))),
+        np.empty(start.size),
+        np.empty((start.size, start.size)),
+        np.zeros(start.size),
+        np.empty(TILE),
+        np.empty(TILE),
+    )
+    _descend(problem, coefficients.reshape(-1), max_iterations, work)
+    return coefficients
+
+
+@lean_kernel
+def _descend(problem: Likelihood, coefficients: Floats, max_iterations: int, work: _Work) -> None:
+    step = work.step
+    loss, length, saving = np.inf, 1.0, np.inf
+    for iteration in range(max_iterations + 1):
+        trial = loss
+        for _ in range(MAX_HALVINGS):
+            trial = _loss(problem, coefficients, work.probabilities)
+            if trial <= loss * ROUNDING:
                 break
-            point = trial
-        return point.coefficients
+            length /= 2
+            _add(coefficients, length, step)
+        if not trial <= loss * ROUNDING:
+            _add(coefficients, length, step)
+            return
+        if saving <= TOLERANCE * trial or iteration == max_iterations:
+            return
+        loss, length = trial, 1.0
+        _differentiate(problem, coefficients, work)
+        _solve(work.hessian, work.gradient, step)
+        _add(coefficients, -length, step)
+        saving = _dot(step, work.gradient)
 
-    def _at(self, coefficients: Floats) -> Point:
-        scores = np.zeros((len(coefficients) + 1, len(self.labels)))
-        np.matmul(coefficients, self.terms, out=scores[:-1])
-        probabilities = softmax(scores)
-        own = probabilities[self.labels, np.arange(len(self.labels))]
-        loss = np.square(coefficients).sum(axis=0) @ self.penalty - self.weights @ np.log(
-            own + 1e-300
-        )
-        return Point(coefficients, probabilities, loss)
 
-    def _block(self, curvature: Floats) -> Floats:
-        return (self.terms * (curvature * self.weights)) @ self.terms.T
+@routine
+def _loss(problem: Likelihood, coefficients: Floats, scores: Floats) -> float:
+    """Return the penalised loss, and leave the probabilities in `scores`."""
+    n_terms = len(problem.terms)
+    loss = 0.0
+    for label in range(len(scores)):
+        for row in range(scores.shape[1]):
+            scores[label, row] = 0.0
+    for cell in range(len(coefficients)):
+        term = cell % n_terms
+        _add(scores[cell // n_terms], coefficients[cell], problem.terms[term])
+        loss += problem.penalty[term] * coefficients[cell] * coefficients[cell]
+    for row in range(scores.shape[1]):
+        top = 0
+        for label in range(1, len(scores)):
+            top = label if scores[label, row] > scores[top, row] else top
+        highest, others = scores[top, row], 0.0
+        shortfall = highest - scores[problem.labels[row], row]
+        for other in range(len(scores) - 1):
+            label = other + (other >= top)
+            gap = scores[label, row] - highest
+            scores[label, row] = odds = math.exp(gap if gap > -100.0 else -100.0)
+            others += odds
+        scores[top, row], share = 1.0, 1 / (1 + others)
+        for label in range(len(scores)):
+            scores[label, row] *= share
+        loss += problem.weights[row] * (shortfall - math.log(share))
+    return loss
 
-    def _direct(self, p: Floats, gradient: Floats) -> Floats:
-        n_free, n_terms = gradient.shape
-        hessian = np.empty((n_free, n_terms, n_free, n_terms))
-        for a in range(n_free):
+
+@routine
+def _differentiate(problem: Likelihood, coefficients: Floats, work: _Work) -> None:
+    """Fill in the gradient and the Hessian."""
+    terms, gradient, hessian = problem.terms, work.gradient, work.hessian
+    n_terms, n_rows = terms.shape
+    for cell in range(len(gradient)):
+        for other in range(cell):
+            hessian[cell, other] = 0.0
+        hessian[cell, cell] = 2 * problem.penalty[cell % n_terms]
+        gradient[cell] = hessian[cell, cell] * coefficients[cell]
+    for start in range(0, n_rows, TILE):
+        weights, labels = problem.weights[start : start + TILE], problem.labels[start:]
+        curvature, scaled = work.curvature, work.scaled[: len(weights)]
+        for a in range(len(work.probabilities) - 1):
+            p = work.probabilities[a, start:]
+            for row in range(len(scaled)):
+                scaled[row] = weights[row] * (p[row] - (1.0 if labels[row] == a else 0.0))
+            for i in range(n_terms):
+                gradient[a * n_terms + i] += _dot(scaled, terms[i, start:])
             for b in range(a + 1):
-                hessian[a, :, b] = hessian[b, :, a] = self._block(p[a] * ((a == b) - p[b]))
-        hessian = hessian.reshape(gradient.size, gradient.size)
-        diagonal = np.einsum("ii->i", hessian).reshape(gradient.shape)
-        diagonal += 2 * self.penalty + 1e-13 * diagonal + 1e-14
-        return np.linalg.solve(hessian, gradient.ravel()).reshape(gradient.shape)
+                q, same = work.probabilities[b, start:], 1.0 if a == b else 0.0
+                for row in range(len(scaled)):
+                    curvature[row] = weights[row] * p[row] * (same - q[row])
+                for i in range(n_terms):
+                    term = terms[i, start:]
+                    for row in range(len(scaled)):
+                        scaled[row] = curvature[row] * term[row]
+                    for j in range(i + 1):
+                        entry = hessian[a * n_terms + i, b * n_terms + j]
+                        entry += _dot(scaled, terms[j, start:])
+                        hessian[a * n_terms + i, b * n_terms + j] = entry
+                        hessian[a * n_terms + j, b * n_terms + i] = entry
 
-    def _conjugate(self, p: Floats, gradient: Floats) -> Floats:
-        p = p[:-1]
-        ridge = np.diag(2 * self.penalty + 1e-10)
-        inverses = np.linalg.inv([self._block(row * (1 - row)) + ridge for row in p])
-        step, residual = np.zeros_like(gradient), gradient.copy()
-        direction = (inverses @ residual[:, :, None])[:, :, 0]
-        first = size = np.vdot(residual, direction)
-        for _ in range(MAX_CONJUGATE_STEPS):
-            if size <= 1e-2 * first:
-                break
-            change = p * (direction @ self.terms)
-            change -= p * change.sum(axis=0)
-            curved = (change * self.weights) @ self.terms.T + 2 * self.penalty * direction
-            length = size / np.vdot(direction, curved)
-            step += length * direction
-            residual -= length * curved
-            eased = (inverses @ residual[:, :, None])[:, :, 0]
-            size, previous = np.vdot(residual, eased), size
-            direction = eased + size / previous * direction
-        return step
+
+@routine
+def _solve(matrix: Floats, right: Floats, solution: Floats) -> None:
+    """Solve a positive definite system by Cholesky's method, overwriting its lower triangle."""
+    for i in range(len(right)):
+        line = matrix[i]
+        for j in range(i):
+            line[j] = (line[j] - _dot(line[:j], matrix[j])) / matrix[j, j]
+        floor = DAMPING * (line[i] + DAMPING)
+        line[i] = math.sqrt(abs(line[i] + floor - _dot(line[:i], line)))
+        solution[i] = (right[i] - _dot(line[:i], solution)) / line[i]
+    for i in range(len(right) - 1, -1, -1):
+        solution[i] /= matrix[i, i]
+        _add(solution[:i], -solution[i], matrix[i])
+
+
+@partial(routine, fastmath={"reassoc", "contract"})
+def _dot(short: Floats, long: Floats) -> float:
+    total = 0.0
+    for i in range(len(short)):
+        total += short[i] * long[i]
+    return total
+
+
+@routine
+def _add(target: Floats, factor: float, source: Floats) -> None:
+    for i in range(len(target)):
+        target[i] += factor * source[i]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clfzoo.arrays import Floats, Ints
-from clfzoo.core.jit import kernel, routine
+from clfzoo.core.jit import inlined, lean_kernel
 from clfzoo.core.lanes import MAX_EXPONENT, exp_as_ratio
 from clfzoo.errors import InputError
 
@@ -127,7 +127,7 @@ def _run(
             return np.flatnonzero(useful), highest, lowest, n_steps
 
 
-@kernel
+@lean_kernel
 def _optimise(
     columns: Floats, dual: _Dual, cache: _Cache, similarity: Similarity, tolerance: float
 ) -> tuple[float, float]:
@@ -170,14 +170,14 @@ def _optimise(
     return highest, lowest
 
 
-@routine
+@inlined
 def _ordered(value: float, row: int) -> int:
     """An integer that sorts like the value and ends in the row, so that an argmax vectorises."""
     bits = np.float64(value).view(np.int64)
     return (bits ^ ((bits >> 63) & (2**63 - 1))) & ~ROW_BITS | row  # type: ignore[return-value]
 
 
-@routine
+@inlined
 def _line(columns: Floats, row: int, spared: int, cache: _Cache, similarity: Similarity) -> int:
     """Return the cache line with a row's similarities. The oldest line makes way, if not spared."""
     if cache.line_of_row[row] >= 0:

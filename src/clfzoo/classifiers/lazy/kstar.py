@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from clfzoo.arrays import Codes, Flags, Floats, Ints
-from clfzoo.core.jit import kernel, routine
+from clfzoo.core.jit import inlined, lean_kernel
 from clfzoo.core.lanes import (
     MAX_EXPONENT,
     WIDTH,
@@ -142,7 +142,7 @@ class _Work(NamedTuple):
     shares: Singles
 
 
-@kernel
+@lean_kernel
 def _add_columns(
     columns: Columns,
     queries: Floats,
@@ -181,7 +181,7 @@ def _add_columns(
                 chances[query, row] += power * by_row[row]
 
 
-@routine
+@inlined
 def _nominal_table(
     values: Floats, shares: Floats, value: float, blend: float, table: Floats
 ) -> tuple[float, float]:
@@ -201,7 +201,7 @@ def _nominal_table(
     return math.log(same + other * chance), farthest
 
 
-@routine
+@inlined
 def _numeric_table(
     values: Floats, shares: Floats, value: float, blend: float, work: _Work, table: Floats
 ) -> tuple[float, float]:
@@ -231,7 +231,7 @@ def _numeric_table(
     return math.log(average), -rate
 
 
-@routine
+@inlined
 def _rate_for(work: _Work, n_levels: int, sphere: float, min_rate: float) -> tuple[float, float]:
     """Find the rate of decay at which this share of the rows has a say, and the average chance.
 

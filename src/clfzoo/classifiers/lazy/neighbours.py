@@ -2,24 +2,25 @@
 
 Numeric columns are scaled to their range, and nominal values differ by 0 or 1. A missing value is
 as far away as it could be. Rows that tie with the k-th nearest are all kept.
+
+A pass in single precision picks out the candidates, which are then measured in double precision.
 """
 
 import hashlib
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from clfzoo.arrays import Flags, Floats, Ints
-from clfzoo.core.jit import kernel, routine
+from clfzoo.core.jit import inlined, lean_kernel
+from clfzoo.core.lanes import WIDTH, Singles, aligned_zeros, at_least, at_most, load, spread, store
 from clfzoo.core.sample import Rows
 
 MAX_PAIRS = 2**20  # in a block of results, unless one query alone has more
-
-# A batch of queries meets a tile of stored rows while the tile is still in the processor's cache.
-BATCH = 8
-TILE = 1024
+TILE = 4 * WIDTH  # rows whose sums stay in registers
 
 
 class Neighbours(NamedTuple):
@@ -36,8 +37,8 @@ class Neighbours(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class NeighbourIndex:
     scaled: Floats  # columns x stored rows
+    tiles: Singles  # the same, as tiles x columns x TILE, flat
     nominal: Flags
-    has_gaps: Flags
     low: Floats
     high: Floats
     digest: str  # equal for equal rows, so that models of them can share a search
@@ -47,9 +48,14 @@ class NeighbourIndex:
         values, nominal = rows.values, rows.arity > 0
         low, high = np.fmin.reduce(values, axis=1), np.fmax.reduce(values, axis=1)
         low[nominal], high[nominal] = 0.0, 1.0
-        scaled = (values - low[:, None]) / np.where(high > low, high - low, 1.0)[:, None]
+        scaled = np.zeros((len(values), -(-len(rows) // TILE) * TILE))
+        scaled[:, : len(rows)] = values - low[:, None]
+        scaled /= np.where(high > low, high - low, 1.0)[:, None]
+        tiles = aligned_zeros(scaled.size)
+        by_tile = scaled.reshape(len(values), -1, TILE).swapaxes(0, 1)
+        tiles.reshape(by_tile.shape)[:] = by_tile
         digest = hashlib.sha256(values.data).hexdigest()
-        return cls(scaled, nominal, np.isnan(values).any(axis=1), low, high, digest)
+        return cls(scaled[:, : len(rows)].copy(), tiles, nominal, low, high, digest)
 
     def search(self, rows: Rows, k: int, groups: Ints | None = None) -> Iterator[Neighbours]:
         """Yield the k nearest stored rows of each of `rows`, in blocks of bounded size.
@@ -68,30 +74,38 @@ class NeighbourIndex:
             yield block
 
     def _block(self, rows: Rows, first: int, k: int, groups: Ints | None) -> Neighbours:
-        n_stored = self.scaled.shape[1]
+        n_columns, n_stored = self.scaled.shape
         k = min(k, n_stored)
         room = n_stored + min(MAX_PAIRS, 8 * k * len(rows))
         query, row, rank = np.empty((3, room), dtype=np.int64)
         found = _Found(query, row, rank, np.empty(room))
-        n_lanes = min(n_stored, 32 * (1 + k // 16))
-        work = _Work(np.empty((BATCH, n_stored)), np.empty(n_lanes), np.empty(k))
-        stored = _Stored(self.scaled, self.nominal, self.has_gaps, self.low, self.high)
+        n_piles = 2 * WIDTH * (1 + k // WIDTH)
+        work = _Work(
+            np.empty((n_columns, 4)),
+            np.empty((n_columns, 4), dtype=np.float32),
+            aligned_zeros(n_stored + n_piles + TILE),
+            aligned_zeros(n_piles),
+            np.empty(k),
+        )
+        stored = _Stored(self.scaled, self.tiles, self.nominal, self.low, self.high)
         groups = np.empty(0, np.int64) if groups is None else groups.astype(np.int64)
-        stop, n_pairs = _search(stored, rows.by_row, first, groups, work, found)
+        stop, n_pairs = _search(stored, rows.values, first, groups, work, found)
         return Neighbours(first, stop, *(part[:n_pairs] for part in found))
 
 
 class _Stored(NamedTuple):
     scaled: Floats
+    tiles: Singles
     nominal: Flags
-    has_gaps: Flags
     low: Floats
     high: Floats
 
 
 class _Work(NamedTuple):
-    distances: Floats  # squared; batch x stored rows
-    lane_minima: Floats
+    gauges: Floats  # for each column, what `_squared_gap` needs to know of the query
+    rough_gauges: Singles
+    estimates: Singles  # of the squared distances, and then infinities
+    pile_minima: Singles
     nearest: Floats  # the k smallest squared distances, ascending
 
 
@@ -102,124 +116,138 @@ class _Found(NamedTuple):
     squared_distance: Floats
 
 
-@kernel
+@lean_kernel
 def _search(
     stored: _Stored, queries: Floats, first: int, groups: Ints, work: _Work, found: _Found
 ) -> tuple[int, int]:
     """Answer queries until `found` might overflow. Return the next query and the pair count."""
-    n_stored = work.distances.shape[1]
+    n_columns, n_stored = stored.scaled.shape
     n_pairs = 0
-    for query in range(first, len(queries)):
-        if n_pairs + n_stored > len(found.row):
+    for query in range(first, queries.shape[1]):
+        if n_pairs + n_stored >= len(found.row):
             return query, n_pairs
-        slot = (query - first) % BATCH
-        if slot == 0:
-            for start in range(0, n_stored, TILE):
-                for ahead in range(query, query + BATCH):
-                    if ahead < len(queries):
-                        tile = work.distances[ahead - query, start : start + TILE]
-                        _measure(stored, queries[ahead], start, tile)
-        distances = work.distances[slot]
-        if len(groups):
-            own = groups[query]
-            for row in range(n_stored):
-                distances[row] = np.inf if groups[row] == own else distances[row]
-        end = _keep_nearest(distances, work, found, n_pairs)
-        for pair in range(n_pairs, end):
-            found.query[pair] = query - first
-        n_pairs = end
-    return len(queries), n_pairs
+        for column in range(n_columns):
+            gauge = _gauge(stored, column, queries[column, query])
+            for i in range(4):
+                work.gauges[column, i] = work.rough_gauges[column, i] = gauge[i]
+        _estimate(stored, work.rough_gauges, work.estimates)
+        own = groups[query] if len(groups) else 0
+        for row in range(len(groups)):
+            if groups[row] == own:
+                work.estimates[row] = np.inf
+        bound = _bound_on_kth(work, n_stored, n_columns)
+        # More than twice what single precision can be out by.
+        bound += 1e-6 * n_columns * (bound + math.sqrt(bound) + 1e-6)
+        end = _collect(work, n_stored, bound, found.row, n_pairs)
+        rows, distances = found.row[n_pairs:end], found.squared_distance[n_pairs:end]
+        _measure(stored.scaled, work.gauges, rows, distances)
+        for _ in range(_keep_nearest(rows, distances, found.rank[n_pairs:], work.nearest)):
+            found.query[n_pairs] = query - first
+            n_pairs += 1
+    return queries.shape[1], n_pairs
 
 
-@routine
-def _measure(stored: _Stored, query: Floats, start: int, total: Floats) -> None:
-    """Fill `total` with the squared distances to the stored rows from `start` on."""
-    n_rows = len(total)
-    for row in range(n_rows):
-        total[row] = 0.0
-    for column in range(len(query)):
-        cells, value = stored.scaled[column, start:], query[column]
-        low, high = stored.low[column], stored.high[column]
-        if stored.nominal[column]:
-            for row in range(n_rows):
-                total[row] += 0.0 if cells[row] == value else 1.0
-        elif value != value:
-            for row in range(n_rows):
-                gap = cells[row] if cells[row] > 0.5 else 1.0 - cells[row]
-                total[row] += gap * gap if gap == gap else 1.0
-        elif low <= value <= high and low < high and not stored.has_gaps[column]:
-            position = (value - low) / (high - low)
-            for row in range(n_rows):
-                gap = cells[row] - position
-                total[row] += gap * gap
-        else:
-            # A query beyond the stored range widens it, as in Weka.
-            bottom = low if low < value else value
-            width = (high if high > value else value) - bottom
-            width = width if width > 0.0 else 1.0
-            position = (value - bottom) / width
-            stretch, shift = (high - low) / width, (low - bottom) / width
-            farthest = position if position > 0.5 else 1.0 - position
-            for row in range(n_rows):
-                gap = cells[row] * stretch + shift - position
-                total[row] += gap * gap if gap == gap else farthest * farthest
+@inlined
+def _gauge(stored: _Stored, column: int, value: float) -> tuple[float, float, float, float]:
+    if stored.nominal[column]:
+        return 1.0, value, value, 1.0
+    if value != value:
+        return 1.0, 0.0, 1.0, 1.0
+    # A query beyond the stored range widens it, as in Weka.
+    low, high = stored.low[column], stored.high[column]
+    bottom = at_most(low, value)
+    width = at_least(high, value) - bottom
+    width = width if width > 0.0 else 1.0
+    position = (value - bottom) / width
+    farthest = at_least(position, 1.0 - position)
+    position -= (low - bottom) / width
+    return (high - low) / width, position, position, farthest * farthest
 
 
-@routine
-def _keep_nearest(distances: Floats, work: _Work, found: _Found, begin: int) -> int:
-    """Append the k nearest rows, and those that tie with them, to `found`. Return its new end."""
-    minima, nearest = work.lane_minima, work.nearest
+@inlined
+def _squared_gap(cells: Any, gauges: Any, column: int) -> Any:
+    """One formula for every kind of column. A missing cell is NaN, and so gets the limit."""
+    cells = cells * gauges[column, 0]
+    gap = at_least(cells - gauges[column, 1], gauges[column, 2] - cells)
+    return at_most(gap * gap, gauges[column, 3])
+
+
+@inlined
+def _estimate(stored: _Stored, gauges: Singles, estimates: Singles) -> None:
+    n_columns, n_stored = stored.scaled.shape
+    at = 0
+    for start in range(0, n_stored, TILE):
+        a = b = c = d = spread(0.0)
+        for column in range(n_columns):
+            a = a + _squared_gap(load(stored.tiles, at), gauges, column)
+            b = b + _squared_gap(load(stored.tiles, at + WIDTH), gauges, column)
+            c = c + _squared_gap(load(stored.tiles, at + 2 * WIDTH), gauges, column)
+            d = d + _squared_gap(load(stored.tiles, at + 3 * WIDTH), gauges, column)
+            at += TILE
+        store(estimates, start, a)
+        store(estimates, start + WIDTH, b)
+        store(estimates, start + 2 * WIDTH, c)
+        store(estimates, start + 3 * WIDTH, d)
+    for start in range(n_stored, len(estimates) - WIDTH + 1, WIDTH):
+        store(estimates, start, spread(np.inf))
+
+
+@inlined
+def _bound_on_kth(work: _Work, n_stored: int, n_columns: int) -> float:
+    """Deal the rows into piles. A distance that k piles' minima reach, k rows reach too."""
+    minima = work.pile_minima
+    for pile in range(0, len(minima), WIDTH):
+        least = spread(np.inf)
+        for start in range(pile, n_stored, len(minima)):
+            least = at_most(load(work.estimates, start), least)
+        store(minima, pile, least)
+    bound = float(n_columns)
+    for candidate in minima:
+        reached = 0
+        for pile in range(len(minima)):
+            reached += minima[pile] <= candidate
+        bound = candidate if (reached >= len(work.nearest)) & (candidate < bound) else bound
+    return bound
+
+
+@inlined
+def _collect(work: _Work, n_stored: int, bound: float, rows: Ints, end: int) -> int:
+    """Append the rows whose estimates are within the bound. Return the new end."""
+    for pile in range(len(work.pile_minima)):
+        if work.pile_minima[pile] <= bound:
+            for row in range(pile, n_stored, len(work.pile_minima)):
+                rows[np.uint64(end)] = row
+                end += work.estimates[np.uint64(row)] <= bound
+    return end
+
+
+@inlined
+def _measure(scaled: Floats, gauges: Floats, rows: Ints, distances: Floats) -> None:
+    for pair in range(len(rows)):
+        distance, row = 0.0, np.uint64(rows[pair])
+        for column in range(len(scaled)):
+            distance += _squared_gap(scaled[column, row], gauges, column)
+        distances[pair] = distance
+
+
+@inlined
+def _keep_nearest(rows: Ints, distances: Floats, ranks: Ints, nearest: Floats) -> int:
+    """Move the k nearest candidates, and those that tie with them, to the front. Count them."""
     k = len(nearest)
-    bound = _bound_on_kth(distances, minima, k)
-
-    end = begin
-    for lane in range(len(minima)):
-        if minima[lane] <= bound:
-            for row in range(lane, len(distances), len(minima)):
-                found.row[np.uint64(end)] = row
-                end += distances[np.uint64(row)] <= bound
-
     for place in range(k):
-        nearest[place] = bound
-    for pair in range(begin, end):
-        distance = distances[np.uint64(found.row[pair])]
-        if distance < nearest[k - 1]:
-            # An insertion without branches, which a processor could not predict.
-            before = distance
-            for place in range(k):
-                held = nearest[place]
-                moved = before if before > distance else distance
-                nearest[place] = moved if moved < held else held
-                before = held
-
-    kept = begin
-    for pair in range(begin, end):
-        row = found.row[pair]
-        distance = distances[np.uint64(row)]
+        nearest[place] = np.inf
+    for distance in distances:
+        # An insertion without branches, which a processor could not predict.
+        before = distance
+        for place in range(k):
+            held = nearest[place]
+            nearest[place] = at_most(at_least(before, distance), held)
+            before = held
+    kept = 0
+    for pair in range(len(rows)):
         rank = 0
         for place in range(k):
-            rank += nearest[place] < distance
-        found.row[kept], found.rank[kept], found.squared_distance[kept] = row, rank, distance
-        kept += (rank < k) & (distance < np.inf)
+            rank += nearest[place] < distances[pair]
+        rows[kept], distances[kept], ranks[kept] = rows[pair], distances[pair], rank
+        kept += rank < k
     return kept
-
-
-@routine
-def _bound_on_kth(distances: Floats, minima: Floats, k: int) -> float:
-    """Deal the rows into lanes. A distance that k lanes' minima reach, k rows reach too."""
-    n_lanes = len(minima)
-    for lane in range(n_lanes):
-        minima[lane] = distances[lane]
-    for start in range(n_lanes, len(distances), n_lanes):
-        dealt = distances[start : start + n_lanes]
-        for lane in range(len(dealt)):
-            minima[lane] = dealt[lane] if dealt[lane] < minima[lane] else minima[lane]
-    bound = np.inf
-    for lane in range(n_lanes):
-        candidate = minima[lane]
-        if candidate < bound:
-            reached = 0
-            for other in range(n_lanes):
-                reached += minima[other] <= candidate
-            bound = candidate if reached >= k else bound
-    return bound
