@@ -27,6 +27,9 @@ class Workspace(NamedTuple):
     positive: NDArray[np.uint8]  # whether each is of the rule's class,
     weights: Floats  # and its weight
     histogram: Floats  # a column's levels x (negative, positive); all 0 between uses
+    held: Codes  # the levels to visit, in order
+    marks: NDArray[np.uint8]  # a flag for each level; all 0 between uses
+    mark_words: NDArray[np.uint64]  # the same flags, eight at a time
     rule: Rule
 
 
@@ -37,11 +40,16 @@ class RuleGrower:
         self.values, self.ranks, self.arity = train.values, train.ranks, train.arity
         self.labels, self.weights, self.min_weight = train.labels, train.weights, min_weight
         n_rows, starts = len(train), train.ranks.starts
+        n_codes = (starts[1:] - starts[:-1]).max(initial=0) + 1
+        mark_words = np.zeros(n_codes // 8 + 1, dtype=np.uint64)
         self.workspace = Workspace(
             np.empty(n_rows, dtype=np.uint32),
             np.empty(n_rows, dtype=np.uint8),
             np.empty(n_rows),
-            np.zeros(((starts[1:] - starts[:-1]).max(initial=0) + 1, 2)),
+            np.zeros((n_codes, 2)),
+            np.empty(n_codes + 8, dtype=np.uint32),
+            mark_words.view(np.uint8),
+            mark_words,
             np.empty((n_rows, 3)),  # each condition leaves out a row
         )
 
@@ -100,7 +108,7 @@ def _grow(
     workspace: Workspace,
 ) -> int:
     """Add the condition with the most FOIL gain, until the rule covers no negative row."""
-    rows, positive, weights, histogram, rule = workspace
+    rows, positive, weights, histogram, held, marks, mark_words, rule = workspace
     n_rows = len(start_rows)
     for position in range(n_rows):
         row = np.uint64(start_rows[position])
@@ -121,8 +129,18 @@ def _grow(
                 code = ranks.codes[column, rows[position]]
                 histogram[code, positive[position]] += weights[position]
             n_levels = ranks.starts[column + 1] - ranks.starts[column]
+            histogram[n_levels, 0] = histogram[n_levels, 1] = 0.0  # missing passes nothing
+            if n_rows < n_levels:  # many levels are empty, so skip them
+                for position in range(n_rows):
+                    marks[ranks.codes[column, rows[position]]] = 1
+                marks[n_levels] = 0
+                n_held = _list_marked(marks, mark_words, n_levels, held)
+            else:
+                n_held = n_levels
+                for level in range(n_levels):
+                    held[level] = level
             gain, hits, level, test = _best_condition(
-                histogram, n_levels, arity[column] > 0, precision, best_gain + MIN_GAIN
+                histogram, held[:n_held], arity[column] > 0, precision, best_gain + MIN_GAIN
             )
             if level >= 0:
                 best_gain, best_hits = gain, hits
@@ -148,19 +166,34 @@ def _grow(
 
 
 @routine
+def _list_marked(
+    marks: NDArray[np.uint8], mark_words: NDArray[np.uint64], n_levels: int, held: Codes
+) -> int:
+    """List the marked levels in `held`, clear the marks, and return how many there were."""
+    n_held = 0
+    for word in range(n_levels // 8 + 1):
+        if mark_words[word]:
+            for bit in range(8):
+                held[np.uint64(n_held)] = 8 * word + bit
+                n_held += marks[np.uint64(8 * word + bit)]
+            mark_words[word] = 0
+    return n_held
+
+
+@routine
 def _best_condition(
-    histogram: Floats, n_levels: int, nominal: bool, precision: float, to_beat: float
+    histogram: Floats, held: Codes, nominal: bool, precision: float, to_beat: float
 ) -> tuple[float, float, int, int]:
     """Return the gain, positive weight, level and test of the best condition, and clear the counts.
 
     The level is -1 if no condition beats `to_beat`.
     """
     hits_above = misses_above = hits_below = misses_below = 0.0
-    for level in range(n_levels):
+    for level in held:
         misses_above += histogram[level, 0]
         hits_above += histogram[level, 1]
     best_hits, best_level, test = 0.0, -1, EQUALS
-    for level in range(n_levels):
+    for level in held:
         misses, hits = histogram[level, 0], histogram[level, 1]
         histogram[level, 0] = histogram[level, 1] = 0.0
         hits_below = hits if nominal else hits_below + hits
@@ -176,7 +209,6 @@ def _best_condition(
                 test = EQUALS if nominal else AT_MOST
         hits_above -= hits
         misses_above -= misses
-    histogram[n_levels, 0] = histogram[n_levels, 1] = 0.0
     return to_beat, best_hits, best_level, test
 
 
