@@ -12,6 +12,7 @@ from clfzoo.core.numeric import typical_values
 from clfzoo.core.parameters import parameter
 from clfzoo.core.sample import Rows, Sample, Table
 from clfzoo.core.step import Prepared, Step, Transform
+from clfzoo.data.dataset import Column
 from clfzoo.data.zeros import suspect_zeros
 from clfzoo.errors import InputError, Notice, nearest
 from clfzoo.steps.columns import extremes, listed, moments, quantiles
@@ -68,7 +69,9 @@ class Rescaling(Transform):
 
     def apply(self, rows: Rows) -> Rows:
         values = (rows.values - self.offset[:, None]) / self.spread[:, None]
-        return Table(rows.columns, values).rows()
+        # A scaled date is a plain number.
+        columns = tuple(Column(column.name, column.values) for column in rows.columns)
+        return Table(columns, values).rows()
 
 
 class ZerosMissing(FeatureStep):

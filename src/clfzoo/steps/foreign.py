@@ -85,12 +85,7 @@ def _encoded_for(estimator: Any, train: Sample) -> tuple[NumericEncoder, Floats]
 
 
 def _frame(encoded: Floats, encoder: NumericEncoder, rows: Rows) -> pd.DataFrame:
-    sources = [rows.columns[source] for source in encoder.source]
-    names = [
-        f"{column.name}={column.values[value]}" if column.values else column.name
-        for column, value in zip(sources, encoder.value, strict=True)
-    ]
-    return pd.DataFrame(encoded, columns=names, copy=True)
+    return pd.DataFrame(encoded, columns=encoder.names(rows.columns), copy=True)
 
 
 def _columns_by_rows(output: Any, n_rows: int) -> Floats:

@@ -23,7 +23,8 @@ class Choice(NamedTuple):
     @property
     def kept(self) -> Ints:
         """The chosen columns or, if there are none, the one with the best score."""
-        return np.flatnonzero(self.chosen) if self.chosen.any() else self.scores.argmax()[None]
+        best = np.array([self.scores.argmax()])
+        return np.flatnonzero(self.chosen) if self.chosen.any() else best
 
 
 class Selector(Step):

@@ -58,9 +58,9 @@ def _test_rules(
             value = ranks.levels[first + level]
             while rule + 1 < n_rules and held[rule + 1] <= value:
                 rule += 1
-            covered = n_rules > 0 and (not arity[column] or held[rule] == value)
+            covered = not arity[column] or (n_rules > 0 and held[rule] == value)
             verdicts[level] = _commonest(counts, rule) if covered else 0
-        verdicts[n_levels] = _commonest(counts, n_rules)
+        verdicts[n_levels] = _commonest(counts, np.int64(n_rules))
 
         total = 0.0
         for row in range(len(test_labels)):

@@ -1,5 +1,6 @@
 """The vote of feature selectors (Ismail et al., 2021)."""
 
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -12,6 +13,7 @@ from clfzoo.registry import resolve_step
 from clfzoo.steps.building import as_step, build_step
 from clfzoo.steps.columns import listed
 from clfzoo.steps.selection.base import Choice, Selector
+from clfzoo.steps.selection.validation import AccuracySelector
 from clfzoo.steps.specs import VOTERS
 
 
@@ -23,6 +25,9 @@ class Vote(Selector):
 
     voters: Any = parameter(
         default=None, doc="Other selectors than the nine, as in `cfs+relieff+rfe`."
+    )
+    balanced: bool = parameter(
+        default=False, doc="Have the voters that go by accuracy weigh the classes equally."
     )
 
     @cached_property
@@ -37,6 +42,8 @@ class Vote(Selector):
                 name, step = repr(voter), as_step(voter, repr(voter))
             if not isinstance(step, Selector):
                 raise InputError(f"{name!r} cannot vote. `clfzoo list selectors` shows who can.")
+            if self.balanced and isinstance(step, AccuracySelector):
+                step = replace(step, balanced=True)
             panel[name] = step
         return panel
 
