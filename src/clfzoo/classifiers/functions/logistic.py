@@ -82,7 +82,7 @@ def _terms(encoder: NumericEncoder, rows: Rows) -> Floats:
 
 
 def _sparse_terms(encoder: NumericEncoder, train: Sample) -> tuple[Any, Floats]:
-    """Terms in which each indicator's commoner state is 0, and the means that they are left with."""
+    """Terms in which each indicator's commoner state is 0, and the means that this leaves."""
     from scipy import sparse
 
     origin = np.where(encoder.value < 0, encoder.offset, encoder.offset.round())

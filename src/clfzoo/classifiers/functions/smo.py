@@ -74,6 +74,7 @@ class _Cache(NamedTuple):
     next_line: Ints  # one cell
 
 
+@np.errstate(over="ignore", invalid="ignore")  # an overflow is refused below
 def solve(
     points: Floats, signs: Floats, costs: Floats, similarity: Similarity, tolerance: float
 ) -> tuple[Floats, float]:

@@ -1,6 +1,12 @@
 """The family `@functions`."""
 
 from clfzoo.classifiers.catalogue import WEKA, built_in
+from clfzoo.registry import Range
+
+SMO = (
+    "J. Platt (1998). Fast training of support vector machines using sequential minimal "
+    "optimization. In Advances in Kernel Methods: Support Vector Learning. MIT Press."
+)
 
 SPECS = [
     built_in(
@@ -8,23 +14,56 @@ SPECS = [
         "functions.logistic:LogisticLearner",
         "Multinomial logistic regression.",
         weka="functions.Logistic",
+        citation="S. le Cessie and J. C. van Houwelingen (1992). Ridge estimators in logistic "
+        "regression. Applied Statistics 41(1), 191-201.",
+        space={"ridge": Range(1e-4, 1e3, log=True)},
+        cost=0.001,
+        nominal=True,
+        missing=True,
+        weights=True,
     ),
     built_in(
         "svm-poly",
         "functions.svm:PolySVMLearner",
         "A support vector machine with a polynomial kernel, linear by default.",
         weka="functions.SMO",
+        citation=SMO,
+        space={"C": Range(0.01, 100.0, log=True), "degree": (1, 2, 3)},
+        cost=0.002,
+        quadratic=True,
+        nominal=True,
+        missing=True,
+        weights=True,
     ),
     built_in(
         "svm-rbf",
         "functions.svm:RBFSVMLearner",
         "A support vector machine with a Gaussian kernel.",
         groups=WEKA,
+        citation=SMO,
+        space={"C": Range(0.1, 1000.0, log=True), "gamma": Range(0.001, 10.0, log=True)},
+        cost=0.003,
+        quadratic=True,
+        nominal=True,
+        missing=True,
+        weights=True,
     ),
     built_in(
         "mlp",
         "functions.mlp:MLPLearner",
         "A neural network trained by backpropagation.",
         weka="functions.MultilayerPerceptron",
+        citation="D. E. Rumelhart, G. E. Hinton and R. J. Williams (1986). Learning "
+        "representations by back-propagating errors. Nature 323, 533-536.",
+        space={
+            "hidden": Range(2, 32, log=True),
+            "learning_rate": Range(0.01, 0.5, log=True),
+            "momentum": Range(0.0, 0.9),
+            "epochs": Range(20, 500, log=True),
+        },
+        cost=0.05,
+        nominal=True,
+        missing=True,
+        weights=True,
     ),
 ]

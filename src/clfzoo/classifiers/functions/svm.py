@@ -8,10 +8,12 @@ import numpy as np
 
 from clfzoo.arrays import Floats, Ints
 from clfzoo.classifiers.functions.smo import Similarity, solve
+from clfzoo.classifiers.rules.layout import aligned
 from clfzoo.core.learner import Learner, Model, Prediction
 from clfzoo.core.numeric import NumericEncoder, Scale, encode_training
 from clfzoo.core.parameters import parameter
 from clfzoo.core.sample import Rows, Sample
+from clfzoo.data.dataset import Schema
 
 
 class SVMLearner(Learner):
@@ -134,3 +136,16 @@ class SVMModel(Model):
         scores = votes + confidence / (3 * (1 + np.abs(confidence)))
         scores[np.arange(len(labels)), labels] = np.nextafter(scores.max(axis=1), np.inf)
         return Prediction(labels, scores, False)
+
+    def describe(self, schema: Schema) -> str:
+        heading = f"Support vector machine with {sum(map(len, self.vectors))} support vectors"
+        if not Similarity(self.gamma, self.degree).is_linear or not len(self.pairs):
+            return heading
+        names = self.encoder.names(schema.columns)
+        biases = self.margins(np.zeros((1, len(names))))
+        weights = np.vstack([self.margins(np.eye(len(names))) - biases, biases])
+        classes = [schema.target.classes[label] for label in self.seen]
+        titles = [f" {classes[second]} over {classes[first]}" for first, second in self.pairs]
+        lines = zip([*names, "(bias)"], weights, strict=True)
+        body = ([name, *map("{: .4f}".format, line)] for name, line in lines)
+        return f"{heading}\n\n{aligned([['Weights of the scaled columns', *titles], *body])}"

@@ -8,6 +8,7 @@ import numpy as np
 
 from clfzoo.arrays import Floats, Ints
 from clfzoo.classifiers.lazy.neighbours import NeighbourIndex, Neighbours
+from clfzoo.core.jit import lean_kernel
 from clfzoo.core.learner import Learner, Model, Prediction
 from clfzoo.core.parameters import parameter
 from clfzoo.core.sample import Rows, Sample
@@ -68,25 +69,22 @@ class KNNModel(Model):
     chosen: bool = False  # whether k came from leave-one-out
 
     def predict(self, rows: Rows) -> Prediction:
-        votes = np.concatenate(
-            [
-                self._tally(block, block.query, block.stop - block.first)
-                for block in self.index.search(rows, self.k)
-            ]
-        )
+        votes = np.empty((len(rows), self.n_classes))
+        for block in self.index.search(rows, self.k):
+            part = votes[block.first : block.stop].reshape(-1)
+            cells = block.query * self.n_classes + self.labels[block.row]
+            part[:] = np.bincount(cells, self._votes(block), len(part))
         # As in Weka, each class starts with a little, so that none is impossible.
-        votes = votes + 1 / len(self.labels)
+        votes += 1 / len(self.labels)
         return Prediction.of(votes / votes.sum(axis=1, keepdims=True))
 
     def leave_one_out_errors(self, train: Sample) -> Ints:
         """How many training rows are misclassified with each k from 1 to this model's."""
         groups = np.arange(len(train)) if train.groups is None else train.groups
         errors = np.zeros(self.k, dtype=np.int64)
+        by_rank = np.empty((self.k, self.n_classes))
         for block in self.index.search(train, self.k, groups):
-            labels = self.labels[block.first : block.stop]
-            votes = self._tally(block, block.rank * len(labels) + block.query, self.k * len(labels))
-            by_k = votes.reshape(self.k, len(labels), self.n_classes).cumsum(axis=0)
-            errors += (by_k.argmax(axis=2) != labels).sum(axis=1)
+            _count_errors(block, self._votes(block), self.labels, by_rank, errors)
         return errors
 
     def describe(self, schema: Schema) -> str:
@@ -96,14 +94,35 @@ class KNNModel(Model):
     def details(self) -> dict[str, Any]:
         return {"k": self.k} if self.chosen else {}
 
-    def _tally(self, block: Neighbours, ballot: Ints, n_ballots: int) -> Floats:
-        """Add each pair's vote to its ballot. Return ballots x classes."""
-        votes = self.weights[block.row]
-        if self.weighting != "none":
-            distance = np.sqrt(block.squared_distance / len(self.index.scaled))
-            votes *= (
-                1 / (distance + NEAREST_DISTANCE) if self.weighting == "inverse" else 1 - distance
-            )
-        cells = ballot * self.n_classes + self.labels[block.row]
-        totals = np.bincount(cells, votes, n_ballots * self.n_classes)
-        return totals.astype(np.float64, copy=False).reshape(n_ballots, self.n_classes)
+    def _votes(self, block: Neighbours) -> Floats:
+        weights = self.weights[block.row]
+        if self.weighting == "none":
+            return weights
+        distance = np.sqrt(block.squared_distance / len(self.index.scaled))
+        if self.weighting == "inverse":
+            return weights / (distance + NEAREST_DISTANCE)
+        return weights * (1 - distance)
+
+
+@lean_kernel
+def _count_errors(
+    block: Neighbours, votes: Floats, labels: Ints, by_rank: Floats, errors: Ints
+) -> None:
+    """Add a block's misclassified rows to `errors`, for each k."""
+    n_ranks, n_classes = by_rank.shape
+    pair = 0
+    for query in range(block.stop - block.first):
+        for rank in range(n_ranks):
+            for label in range(n_classes):
+                by_rank[rank, label] = 0.0
+        while pair < len(votes) and block.query[pair] == query:
+            by_rank[block.rank[pair], labels[block.row[pair]]] += votes[pair]
+            pair += 1
+        for rank in range(n_ranks):
+            winner, most = 0, -1.0
+            for label in range(n_classes):
+                if rank:
+                    by_rank[rank, label] += by_rank[rank - 1, label]
+                if by_rank[rank, label] > most:
+                    winner, most = label, by_rank[rank, label]
+            errors[rank] += winner != labels[block.first + query]

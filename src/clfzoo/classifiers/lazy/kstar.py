@@ -228,7 +228,7 @@ def _numeric_table(
     rate, average = _rate_for(work, len(values), sphere, MIN_RATE * reach)
     for level in range(len(values)):
         table[level] *= -rate * per_reach
-    return math.log(average), -rate
+    return math.log(average), -rate * per_reach * reach
 
 
 @inlined

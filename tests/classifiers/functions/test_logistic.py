@@ -1,0 +1,77 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from scipy.optimize import minimize
+from scipy.special import log_softmax
+
+from clfzoo.classifiers.functions import logistic
+from clfzoo.classifiers.functions.logistic import LogisticLearner
+from clfzoo.core.numeric import encode_training
+from tests.samples import mixed_frame, sample_of, samples
+
+
+def probabilities(sample, **parameters):
+    return LogisticLearner(**parameters).learn(sample, 0).predict(sample).scores
+
+
+@given(samples(max_rows=40))
+def test_newton_finds_what_a_general_optimiser_finds(sample):
+    terms = np.column_stack([np.ones(len(sample)), encode_training(sample, "standard")[1]])
+
+    def log_chances(flat):
+        scores = terms @ flat.reshape(terms.shape[1], -1)
+        return log_softmax(np.column_stack([scores, np.zeros(len(terms))]), axis=1)
+
+    def loss(flat):
+        own = log_chances(flat)[np.arange(len(sample)), sample.labels]
+        return 0.5 * np.square(flat[sample.n_classes - 1 :]).sum() - sample.weights @ own
+
+    best = minimize(loss, np.zeros(terms.shape[1] * (sample.n_classes - 1)), method="SLSQP").x
+    expected = np.exp(log_chances(best))
+    np.testing.assert_allclose(probabilities(sample, ridge=0.5), expected, atol=2e-3)
+
+
+@pytest.mark.parametrize("block_cells", [10**6, 3000], ids=["dense", "sparse"])
+def test_quasi_newton_reaches_the_same_optimum(monkeypatch, block_cells):
+    frame, labels = mixed_frame(1100, n_classes=3)
+    rng = np.random.default_rng(0)
+    frame["ward"] = rng.integers(30, size=len(frame)).astype(str)
+    sample = sample_of(frame, labels, rng.uniform(0.5, 2, len(frame)))
+    expected = probabilities(sample, ridge=0.1)
+    monkeypatch.setattr(logistic, "MAX_NEWTON", 0)
+    monkeypatch.setattr(logistic, "BLOCK_CELLS", block_cells)
+    np.testing.assert_allclose(probabilities(sample, ridge=0.1), expected, atol=2e-3)
+
+
+@pytest.mark.parametrize("ridge", [0.0, 1e-8])
+def test_separable_classes_and_collinear_columns_are_fitted(ridge):
+    cells = np.arange(30.0)
+    sample = sample_of(pd.DataFrame({"x": cells, "twice": 2 * cells}), cells // 10)
+    expected = np.eye(3)[sample.labels]
+    np.testing.assert_allclose(probabilities(sample, ridge=ridge), expected, atol=1e-3)
+
+
+def test_a_last_class_without_rows_gets_no_probability():
+    sample = sample_of(*mixed_frame())
+    wider = replace(sample, target=replace(sample.target, classes=(0, 1, 2), positive=None))
+    np.testing.assert_allclose(
+        probabilities(wider), np.pad(probabilities(sample), [(0, 0), (0, 1)])
+    )
+
+
+def test_the_printed_odds_ratio_is_that_of_the_counts():
+    frame = pd.DataFrame({"smoker": ["no", "no", "yes", "yes"], "same": 1.0})
+    sample = sample_of(frame, ["ill", "well"] * 2, weights=[10, 40, 30, 20])
+    text = LogisticLearner().learn(sample, 0).describe(sample.schema)
+    assert [line.split() for line in text.splitlines()[2:]] == [
+        ["Coefficients", "ill"],
+        ["smoker=yes", f"{np.log(6):.5g}"],
+        ["(intercept)", f"{np.log(1 / 4):.5g}"],
+        [],
+        ["Odds", "ratios", "ill"],
+        ["smoker=yes", "6"],
+    ]
+    assert text.splitlines()[0].endswith("against well")

@@ -1,0 +1,88 @@
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.special import expit
+
+from clfzoo.classifiers.functions.backpropagation import Examples, Network
+from clfzoo.classifiers.functions.mlp import MLPLearner
+from clfzoo.classifiers.functions.small_network import SmallNetwork
+from clfzoo.errors import InputError
+from tests.samples import mixed_frame, sample_of
+
+
+def naive_training(layers, examples, rates, momentum):
+    layers, changes = [layer.copy() for layer in layers], [0.0] * len(layers)
+    for rate in rates:
+        for signal, target, weight in zip(*examples, strict=True):
+            inputs = []
+            for layer in layers:
+                inputs.append(np.append(1, signal))
+                signal = expit(inputs[-1] @ layer)
+            error = (target - signal) * signal * (1 - signal)
+            for i in reversed(range(len(layers))):
+                changes[i] = rate * weight * np.outer(inputs[i], error) + momentum * changes[i]
+                error = (layers[i] @ error * inputs[i] * (1 - inputs[i]))[1:]
+                layers[i] += changes[i]
+    return layers
+
+
+def check_against_naive(kind, sizes):
+    rng = np.random.default_rng(sizes)
+    layers = [rng.uniform(-1, 1, (a + 1, b)) for a, b in pairwise(sizes)]
+    targets = np.eye(sizes[-1])[rng.integers(sizes[-1], size=7)]
+    examples = Examples(rng.uniform(-1, 1, (7, sizes[0])), targets, rng.uniform(0.2, 2, 7))
+    rates = np.array([0.3, 0.2, 0.1])
+    network = kind.of(layers, examples)
+    network.train(rates[:1], 0.4)
+    network.train(rates[1:], 0.4)
+    naive = naive_training(layers, examples, rates, 0.4)
+    for found, expected in zip(network.layers(), naive, strict=True):
+        np.testing.assert_allclose(found, expected, atol=2e-4)
+
+
+@given(st.lists(st.integers(1, 40), min_size=2, max_size=4))
+def test_any_network_matches_naive_backpropagation(sizes):
+    check_against_naive(Network, sizes)
+
+
+@given(st.tuples(st.integers(1, 40), st.integers(1, 16), st.integers(1, 8)))
+def test_a_small_network_matches_naive_backpropagation(sizes):
+    check_against_naive(SmallNetwork, sizes)
+
+
+@pytest.mark.parametrize(
+    ("hidden", "units"), [("a", [4, 2]), (0, [2]), (3, [3, 2]), ("i, t,o,20", [7, 9, 2, 20, 2])]
+)
+def test_layers_are_named_as_in_weka(hidden, units):
+    learner = MLPLearner(hidden=hidden, epochs=1)
+    learner.check_parameters()
+    layers = learner.learn(sample_of(*mixed_frame()), 0).layers
+    assert [layer.shape[1] for layer in layers] == units
+
+
+@pytest.mark.parametrize("hidden", ["", "x", "3,,2", "3,0", -1, 2.5])
+def test_other_layers_are_refused(hidden):
+    with pytest.raises(InputError, match="hidden"):
+        MLPLearner(hidden=hidden).check_parameters()
+
+
+def test_it_learns_exclusive_or_and_only_the_seed_varies_it():
+    cells = np.random.default_rng(0).uniform(-1, 1, (300, 2))
+    sample = sample_of(pd.DataFrame(cells, columns=["x", "y"]), cells.prod(axis=1) > 0)
+    first, again, other = (MLPLearner(hidden=6).learn(sample, s).predict(sample) for s in (1, 1, 2))
+    assert (first.labels == sample.labels).mean() > 0.95
+    np.testing.assert_array_equal(first.scores, again.scores)
+    assert not np.array_equal(first.scores, other.scores)
+
+
+@pytest.mark.parametrize("restraint", [{"early_stopping": True}, {"decay": True}])
+def test_restraint_keeps_it_from_learning_noise_by_heart(restraint):
+    rng = np.random.default_rng(0)
+    whole = sample_of(pd.DataFrame(rng.normal(size=(600, 10))), rng.integers(2, size=600))
+    train, test = whole.take(np.arange(150)), whole.take(np.arange(150, 600))
+    free, restrained = (MLPLearner(**options).learn(train, 0) for options in ({}, restraint))
+    assert restrained.squared_error(test) < 0.8 * free.squared_error(test)

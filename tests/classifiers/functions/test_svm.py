@@ -1,0 +1,73 @@
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from sklearn.svm import SVC
+
+from clfzoo.classifiers.functions import smo
+from clfzoo.classifiers.functions.svm import PolySVMLearner, RBFSVMLearner
+from clfzoo.core.numeric import encode_training
+from clfzoo.errors import InputError
+from tests.samples import mixed_frame, sample_of, samples
+
+LIKE_LIBSVM = [
+    (PolySVMLearner(tolerance=1e-5), {"kernel": "linear"}),
+    (
+        PolySVMLearner(C=0.3, degree=2, lower_order=True, tolerance=1e-5),
+        {"kernel": "poly", "C": 0.3, "degree": 2, "coef0": 1, "gamma": 1},
+    ),
+    (RBFSVMLearner(C=3, gamma=0.5, tolerance=1e-5), {"C": 3, "gamma": 0.5}),
+]
+
+
+def check_against_libsvm(sample, learner, options):
+    points = encode_training(sample, "min-max")[1]
+    reference = SVC(tol=1e-6, decision_function_shape="ovo", **options)
+    expected = reference.fit(points, sample.labels, sample.weights).decision_function(points)
+    expected = expected[:, None] if sample.n_classes == 2 else -expected
+    np.testing.assert_allclose(learner.learn(sample, 0).margins(points), expected, atol=2e-3)
+
+
+@pytest.mark.parametrize(("learner", "options"), LIKE_LIBSVM)
+@given(sample=samples())
+def test_margins_match_libsvms(sample, learner, options):
+    check_against_libsvm(sample, learner, options)
+
+
+@pytest.mark.parametrize(("learner", "options"), LIKE_LIBSVM)
+def test_a_tiny_cache_and_setting_rows_aside_change_nothing(monkeypatch, learner, options):
+    monkeypatch.setattr(smo, "CACHE_CELLS", 1)
+    monkeypatch.setattr(smo, "BLOCK_CELLS", 50_000)
+    run, sizes = smo._run, []
+    monkeypatch.setattr(
+        smo, "_run", lambda rows, *rest: sizes.append(len(rows)) or run(rows, *rest)
+    )
+    frame, labels = mixed_frame(2500)
+    labels[::5] = 0
+    check_against_libsvm(sample_of(frame, labels), learner, options)
+    assert min(sizes) <= 1250
+
+
+@given(samples())
+def test_the_best_score_is_the_class_with_most_votes(sample):
+    model = PolySVMLearner().learn(sample, 0)
+    prediction = model.predict(sample)
+    winners = np.where(model.margins(model.encoder.encode(sample)) > 0, *model.pairs.T[::-1])
+    assert prediction.labels.tolist() == [np.bincount(row).argmax() for row in winners]
+    np.testing.assert_array_equal(prediction.scores.argmax(axis=1), prediction.labels)
+    assert not prediction.calibrated
+
+
+def test_a_linear_model_prints_its_weights_and_scores_by_its_margin():
+    sample = sample_of(pd.DataFrame({"dose": [0.0, 10.0]}), ["no", "yes"])
+    model = PolySVMLearner(C=100).learn(sample, 0)
+    np.testing.assert_allclose(model.predict(sample).scores, [[1, -1], [-1, 1]])
+    heading, *lines = model.describe(sample.schema).splitlines()[2:]
+    assert heading.endswith("yes over no")
+    assert [line.split() for line in lines] == [["dose", "2.0000"], ["(bias)", "-1.0000"]]
+
+
+def test_a_kernel_that_overflows_is_refused():
+    sample = sample_of(pd.DataFrame({"x": [1e80, 2e80, 3e80, 4e80]}), [0, 1, 0, 1])
+    with pytest.raises(InputError, match="Scale the columns"):
+        PolySVMLearner(degree=3, scale="none").learn(sample, 0)
