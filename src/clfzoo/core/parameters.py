@@ -31,7 +31,7 @@ _TYPE_NAMES = {
 def parameter(
     *,
     default: Default,
-    doc: str,
+    doc: str = "",
     weka: str = "",
     at_least: float | None = None,
     above: float | None = None,
@@ -51,6 +51,7 @@ class Configurable:
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
+        cls.__doc__ = cls.__doc__ or cls.__bases__[-1].__doc__
         dataclass(eq=False, repr=False)(cls)
 
     def __repr__(self) -> str:
@@ -62,15 +63,17 @@ class Configurable:
         return f"{type(self).__name__}({', '.join(changed)})"
 
     def check_parameters(self) -> None:
-        """Raise InputError for a value of the wrong type or out of range."""
-        for declared in fields(cast(Any, self)):
-            value = getattr(self, declared.name)
-            bounds = declared.metadata.get("bounds", {})
-            if not _fits(value, declared.type) or not _within(value, bounds):
-                wanted = allowed_values(declared.type, bounds)
-                raise InputError(
-                    f"The parameter {declared.name!r} must be {wanted}, not {value!r}."
-                )
+        check_fields(self, "parameter")
+
+
+def check_fields(instance: Any, noun: str) -> None:
+    """Raise InputError for a dataclass field of the wrong type or out of range."""
+    for declared in fields(instance):
+        value = getattr(instance, declared.name)
+        bounds = declared.metadata.get("bounds", {})
+        if not _fits(value, declared.type) or not _within(value, bounds):
+            wanted = allowed_values(declared.type, bounds)
+            raise InputError(f"The {noun} {declared.name!r} must be {wanted}, not {value!r}.")
 
 
 def allowed_values(annotation: Any, bounds: dict[str, float]) -> str:

@@ -3,6 +3,7 @@
 from clfzoo.registry.hooks import hookimpl
 from clfzoo.registry.names import (
     find,
+    list_item,
     resolve_classifier,
     resolve_classifiers,
     resolve_step,
@@ -30,6 +31,7 @@ __all__ = [
     "StepSpec",
     "find",
     "hookimpl",
+    "list_item",
     "load_factory",
     "register",
     "registry",

@@ -26,6 +26,12 @@ def split_list(items: Any) -> list[Any]:
     return [items]
 
 
+def list_item(text: object) -> str:
+    """Quote a name, if it needs that to pass through `split_list` whole."""
+    text = str(text)
+    return '"' + text.replace('"', '""') + '"' if "," in text or text[:1] == '"' else text
+
+
 def find(kind: str, name: str) -> Any:
     """Return the spec of that name, or raise InputError with the nearest names."""
     if (spec := registry().names[kind].get(name.casefold())) is None:
@@ -47,7 +53,7 @@ def resolve_classifier(text: str) -> ClassifierRecipe:
     name, params = _parse(text)
     if (recipe := _named(name)) is None:
         known = [spec.name for spec in _classifiers()]
-        prefixes = [spec.name for spec in registry().specs("classifiers") if _is_prefix(spec)]
+        prefixes = [spec.name for spec in registry().specs("classifiers") if is_prefix(spec)]
         prefixes = [prefix for prefix in prefixes if prefix[:3] == name[:3].casefold()]
         composed = [
             f"{prefix}-{base}" for prefix in prefixes for base in known if prefix not in base
@@ -68,10 +74,10 @@ def groups_of(spec: ClassifierSpec) -> list[str]:
 
 
 def _classifiers() -> list[ClassifierSpec]:
-    return [spec for spec in registry().specs("classifiers") if not _is_prefix(spec)]
+    return [spec for spec in registry().specs("classifiers") if not is_prefix(spec)]
 
 
-def _is_prefix(spec: ClassifierSpec) -> bool:
+def is_prefix(spec: ClassifierSpec) -> bool:
     return spec.wrapper and not spec.base
 
 
@@ -85,14 +91,14 @@ def _members(group: str) -> list[str]:
 
 def _named(name: str) -> ClassifierRecipe | None:
     spec = registry().names["classifiers"].get(name.casefold())
-    if spec and _is_prefix(spec):
+    if spec and is_prefix(spec):
         raise InputError(f"{name!r} wraps another classifier: write, say, {spec.name}-j48.")
     if spec:
         return ClassifierRecipe(
             spec.name, spec, base=resolve_classifier(spec.base) if spec.base else None
         )
     for prefix, spec in registry().names["classifiers"].items():
-        wraps = _is_prefix(spec) and name.casefold().startswith(f"{prefix}-")
+        wraps = is_prefix(spec) and name.casefold().startswith(f"{prefix}-")
         if wraps and (base := _named(name[len(prefix) + 1 :])):
             label = f"{spec.name}-{base.label}"
             # A registered name wins, also when it is reached through an alias.

@@ -25,7 +25,7 @@ class ThresholdLearner(Wrapper):
 
     measure: Any = parameter(
         default="f_measure",
-        doc="The measure to improve. A comparison gives its ranking measure, if that counts labels.",
+        doc="The measure to improve. A comparison gives its ranking one, if that counts labels.",
     )
     folds: int = parameter(default=5, doc="The number of inner folds.", at_least=2)
 

@@ -1,0 +1,3 @@
+from clfzoo.cli import main
+
+main()

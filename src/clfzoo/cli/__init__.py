@@ -1,0 +1,66 @@
+"""The command line. Commands import their work late, so that `--help` and `list` start at once."""
+
+import sys
+import warnings
+from typing import Annotated, Any
+
+import typer
+
+import clfzoo
+from clfzoo.cli.compare import compare
+from clfzoo.cli.describe import describe
+from clfzoo.cli.listing import listing
+from clfzoo.cli.run import run
+from clfzoo.cli.select import select
+from clfzoo.errors import InputError
+from clfzoo.report.text import harmless
+
+BAD_INPUT = 2
+
+app = typer.Typer(
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(compare)
+app.command()(run)
+app.command()(describe)
+app.command()(select)
+app.command("list")(listing)
+
+
+@app.callback(invoke_without_command=True)
+def _options(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """Weka's classifiers, compiled, with scores that are honest by default.
+
+    Try: clfzoo compare pima
+    """
+    if version or context.invoked_subcommand is None:
+        print(f"clfzoo {clfzoo.__version__}" if version else context.get_help())
+        raise typer.Exit
+
+
+def invoke(arguments: list[str]) -> int:
+    """Run a command, and return its exit status."""
+    with warnings.catch_warnings():
+        warnings.showwarning = _show_warning
+        try:
+            return app(arguments, prog_name="clfzoo", standalone_mode=False) or 0
+        except InputError as error:
+            message = str(error)
+        except typer.TyperException as error:
+            message = f"{error.format_message()} See `clfzoo --help`."
+    print(f"Error: {harmless(message)}", file=sys.stderr)
+    return BAD_INPUT
+
+
+def main() -> None:
+    sys.exit(invoke(sys.argv[1:]))
+
+
+def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
+    print(f"Notice: {harmless(message)}", file=sys.stderr)

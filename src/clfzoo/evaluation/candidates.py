@@ -1,0 +1,154 @@
+"""A candidate is a list of steps and a classifier, as recipes that travel to the workers."""
+
+import copy
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from clfzoo.core.learner import Learner
+from clfzoo.core.step import Step
+from clfzoo.errors import InputError
+from clfzoo.evaluation.experiment import Experiment
+from clfzoo.registry import (
+    ClassifierRecipe,
+    ClassifierSpec,
+    MeasureSpec,
+    Recipe,
+    StepSpec,
+    find,
+    resolve_classifiers,
+    resolve_step,
+    split_list,
+)
+from clfzoo.steps.building import build_step
+
+PLAIN = "plain"
+
+
+@dataclass(frozen=True)
+class Tuning:
+    trials: int
+    search: str
+    measure: MeasureSpec
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    variant: str
+    recipe: ClassifierRecipe
+    steps: tuple[Recipe[Any], ...] = ()
+    tuning: Tuning | None = None
+
+    def build(self, step_of: Callable[[Recipe[Any]], Step] = build_step) -> Learner:
+        steps = tuple(map(step_of, self.steps))
+        if self.tuning is None:
+            return self.recipe.build(steps)
+        from clfzoo.evaluation.tuning import Tuned  # Optuna is slow to import
+
+        return Tuned(
+            self.recipe, steps, self.tuning.trials, self.tuning.search, self.tuning.measure
+        )
+
+    @property
+    def is_built_in(self) -> bool:
+        """Whether it runs no code but that of clfzoo and its libraries."""
+        recipes: list[Recipe[Any]] = [*self.steps]
+        recipe: ClassifierRecipe | None = self.recipe
+        while recipe:
+            recipes.append(recipe)
+            recipe = recipe.base
+        specs = [each.spec for each in recipes] + ([self.tuning.measure] if self.tuning else [])
+        return all(str(spec.factory).startswith(("clfzoo.", "sklearn.")) for spec in specs)
+
+    @property
+    def definition(self) -> str:
+        """What decides the predictions, so that a run folder can tell whether it has them."""
+        parts = [_definition(recipe) for recipe in (*self.steps, self.recipe)]
+        return " > ".join(parts) + (
+            f", tuned for {self.tuning.measure.name}" if self.tuning else ""
+        )
+
+
+def candidates_of(experiment: Experiment) -> list[Candidate]:
+    """Every classifier, plain and in each variant. A wrong name or parameter raises InputError."""
+    measure = find("measures", experiment.rank_by)
+    tuning = Tuning(experiment.tune, experiment.search, measure) if experiment.tune else None
+    recipes = [_aimed(recipe, measure) for recipe in classifier_recipes(experiment.classifiers)]
+    common = step_recipes(experiment.steps)
+    variants = {PLAIN: common}
+    for given in experiment.with_:
+        if not (added := step_recipes(given)):
+            raise InputError("--with needs at least one step.")
+        name = given if isinstance(given, str) else ",".join(step.label for step in added)
+        variants[name] = common + added
+    return [
+        Candidate(variant, recipe, steps, tuning)
+        for variant, steps in variants.items()
+        for recipe in recipes
+    ]
+
+
+def classifier_recipes(classifiers: Sequence[Any]) -> list[ClassifierRecipe]:
+    recipes: dict[str, ClassifierRecipe] = {}
+    for given in classifiers:
+        if isinstance(given, str):
+            for recipe in resolve_classifiers([given]):
+                recipes.setdefault(recipe.label, recipe)
+                if ":" in given:  # building imports the classifier, so only where it can be wrong
+                    recipe.build()
+        else:
+            spec = given if isinstance(given, ClassifierSpec) else _spec_of(given, ClassifierSpec)
+            label = _unused(spec.name, recipes)
+            recipes[label] = ClassifierRecipe(label, spec)
+    return list(recipes.values())
+
+
+def step_recipes(steps: Any) -> tuple[Recipe[Any], ...]:
+    recipes = []
+    for given in split_list(steps):
+        if isinstance(given, str):
+            recipes.append(resolve_step(given))
+            if recipes[-1].params:
+                build_step(recipes[-1])
+        else:
+            spec = _spec_of(given, StepSpec)
+            recipes.append(Recipe(spec.name, spec))
+    return tuple(recipes)
+
+
+def _spec_of(given: Any, kind: type[Any]) -> Any:
+    """A spec for an object, or a class, that was given in place of a name."""
+    made = given() if isinstance(given, type) else given
+    if not isinstance(made, Learner | Step) and not hasattr(made, "fit"):
+        raise InputError(f"{given!r} is neither a name nor an estimator with a `fit` method.")
+    settings = made.get_params() if hasattr(made, "get_params") else vars(made)
+    summary = re.sub(r" at 0x\w+", "", repr(sorted(settings.items())))
+    return kind(type(made).__name__, partial(copy.deepcopy, made), summary)
+
+
+def _unused(name: str, taken: dict[str, Any]) -> str:
+    numbered = (f"{name} ({number})" for number in range(2, len(taken) + 2))
+    return next(label for label in (name, *numbered) if label not in taken)
+
+
+def _aimed(recipe: ClassifierRecipe, measure: MeasureSpec) -> ClassifierRecipe:
+    """Give the ranking measure to a wrapper that searches for a threshold."""
+    if recipe.base:
+        recipe = replace(recipe, base=_aimed(recipe.base, measure))
+    wants_one = recipe.spec.wraps_steps and "measure" not in recipe.params
+    if wants_one and not measure.uses_scores and recipe.takes("measure"):
+        return recipe.with_params({"measure": measure})
+    return recipe
+
+
+def _definition(recipe: Recipe[Any]) -> str:
+    params = [
+        f"{key}={getattr(value, 'name', value)}" for key, value in sorted(recipe.params.items())
+    ]
+    if isinstance(recipe, ClassifierRecipe) and recipe.base:
+        params.append(_definition(recipe.base))
+    if isinstance(recipe.spec.factory, partial):
+        params.append(recipe.spec.summary)
+    return f"{recipe.spec.name}({', '.join(params)})"

@@ -1,0 +1,108 @@
+"""What a comparison keeps: a record of each dataset, and an entry for each candidate on it."""
+
+import hashlib
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from clfzoo.arrays import Ints
+from clfzoo.core.learner import Prediction
+from clfzoo.core.splits import Splits
+from clfzoo.data.dataset import Dataset, Finding, Target
+from clfzoo.evaluation.profile import profile_of
+
+Status = Literal["ok", "failed", "timed-out", "skipped"]
+
+
+class FoldResult(NamedTuple):
+    prediction: Prediction  # for the split's test rows, in order
+    fit_seconds: float
+    predict_seconds: float
+    details: dict[str, Any]
+    notices: tuple[str, ...]
+
+
+class Failure(NamedTuple):
+    status: Status
+    reason: str
+
+
+@dataclass(frozen=True, eq=False)
+class DatasetRecord:
+    """A dataset without its feature values, which a run folder never holds."""
+
+    name: str
+    digest: str
+    n_columns: int
+    target: Target
+    labels: Ints
+    groups: Ints | None
+    source_rows: Ints
+    splits: Splits
+    findings: tuple[Finding, ...]
+    profile: dict[str, Any]
+
+    @classmethod
+    def of(cls, dataset: Dataset, splits: Splits, findings: list[Finding]) -> "DatasetRecord":
+        columns = [(column.name, column.values) for column in dataset.schema.columns]
+        target = dataset.schema.target
+        digest = hashlib.sha256(ascii((columns, target.classes, target.positive)).encode())
+        arrays = (dataset.values, dataset.labels, dataset.weights, dataset.groups)
+        for array in (*arrays, dataset.source_rows):
+            digest.update(b"" if array is None else np.ascontiguousarray(array).data)
+        return cls(
+            dataset.name,
+            digest.hexdigest(),
+            len(columns),
+            target,
+            dataset.labels,
+            dataset.groups,
+            dataset.source_rows,
+            splits,
+            (*dataset.findings, *findings),
+            profile_of(dataset),
+        )
+
+    @cached_property
+    def test_rows(self) -> list[Ints]:
+        """For each split, the positions of its test rows."""
+        return [self.splits.test(split) for split in range(len(self.splits))]
+
+
+@dataclass(eq=False)
+class Entry:
+    """One candidate on one dataset."""
+
+    dataset: DatasetRecord
+    variant: str
+    classifier: str
+    definition: str
+    folds: dict[int, FoldResult] = field(default_factory=dict)  # by split
+    failure: Failure | None = None
+    time_limit: float = 0.0  # in force when it failed
+
+    @property
+    def key(self) -> tuple[str, str, str]:
+        return self.dataset.name, self.variant, self.classifier
+
+    @property
+    def status(self) -> Status:
+        if self.failure:
+            return self.failure.status
+        return "ok" if len(self.folds) == len(self.dataset.splits) else "skipped"
+
+    @property
+    def reason(self) -> str:
+        if self.status == "skipped":
+            return f"Stopped after {len(self.folds)} of {len(self.dataset.splits)} folds."
+        return self.failure.reason if self.failure else ""
+
+    @property
+    def fit_seconds(self) -> float:
+        return sum(fold.fit_seconds for fold in self.folds.values())
+
+    @property
+    def predict_seconds(self) -> float:
+        return sum(fold.predict_seconds for fold in self.folds.values())

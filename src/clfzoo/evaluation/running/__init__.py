@@ -1,0 +1,1 @@
+"""The runner: tasks, their schedule, and the worker processes that carry them out."""

@@ -1,0 +1,72 @@
+"""A table in each text format. Users' text stays text in all of them."""
+
+import csv
+import io
+import json
+import math
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from rich import box
+from rich.table import Table
+from rich.text import Text
+
+from clfzoo.report.text import DASH, harmless
+
+
+class Sheet(NamedTuple):
+    """A table of plain values, so that `clfzoo list` needs no pandas. None is an empty cell."""
+
+    columns: Sequence[str]
+    rows: Sequence[Sequence[Any]]
+
+    @classmethod
+    def of(cls, frame: Any) -> "Sheet":
+        cells = frame.astype(object).where(frame.notna(), None)
+        return cls([str(name) for name in frame.columns], cells.to_numpy().tolist())
+
+    def is_numeric(self, position: int) -> bool:
+        return all(isinstance(row[position], int | float | None) for row in self.rows)
+
+
+def to_csv(sheet: Sheet) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerows([_inert(cell) for cell in row] for row in (sheet.columns, *sheet.rows))
+    return text.getvalue()
+
+
+def to_json(sheet: Sheet) -> str:
+    rows = [[None if cell in (math.inf, -math.inf) else cell for cell in row] for row in sheet.rows]
+    records = [dict(zip(sheet.columns, row, strict=True)) for row in rows]
+    return json.dumps(records, indent=1, default=str) + "\n"
+
+
+def to_table(sheet: Sheet) -> Table:
+    table = plain_table()
+    for position, name in enumerate(sheet.columns):
+        justify: Any = "right" if sheet.is_numeric(position) else "left"
+        table.add_column(Text(harmless(name)), justify=justify, overflow="fold")
+    for row in sheet.rows:
+        table.add_row(*(Text(cell_text(cell)) for cell in row))
+    return table
+
+
+def plain_table() -> Table:
+    return Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 0, 0, 1))
+
+
+def cell_text(cell: Any) -> str:
+    if cell is None:
+        return DASH
+    return f"{cell:z.3f}" if isinstance(cell, float) else harmless(cell)
+
+
+TEXT_FORMATS: dict[str, Callable[[Sheet], str]] = {"csv": to_csv, "json": to_json}
+
+
+def _inert(cell: Any) -> Any:
+    """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
+    if not isinstance(cell, str) or not cell.lstrip().startswith(("=", "+", "-", "@")):
+        return cell
+    return cell if cell[1:].replace(".", "", 1).isdigit() and cell[0] in "+-" else f"'{cell}"

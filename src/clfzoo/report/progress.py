@@ -1,0 +1,84 @@
+"""What stderr shows while a comparison runs."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from time import monotonic
+
+from rich.console import Console
+from rich.progress import BarColumn, TaskProgressColumn, TextColumn
+from rich.progress import Progress as Bar
+from rich.table import Column
+
+from clfzoo.evaluation.experiment import Experiment
+from clfzoo.evaluation.records import Entry
+from clfzoo.evaluation.running.runner import Progress, Watcher
+from clfzoo.evaluation.scoring import Scorecard
+from clfzoo.registry import find
+from clfzoo.report.text import duration, harmless, score
+
+# A run that ends sooner than this goes straight to its table.
+_QUIET_SECONDS = 5.0
+
+
+@contextmanager
+def progress_display(experiment: Experiment, *, enabled: bool) -> Iterator[Watcher]:
+    if not enabled:
+        yield Watcher()
+        return
+    console = Console(stderr=True, markup=False, highlight=False, emoji=False)
+    bar = Bar(
+        BarColumn(20),
+        TaskProgressColumn(),
+        TextColumn("{task.fields[left]}", style="dim"),
+        TextColumn("{task.description}", markup=False, table_column=Column(no_wrap=True, ratio=1)),
+        console=console,
+        transient=True,
+        expand=True,
+        refresh_per_second=5,
+        redirect_stdout=False,
+        disable=not (console.is_terminal or console.is_jupyter),
+    )
+    with bar:
+        yield _Display(experiment, bar)
+
+
+class _Display(Watcher):
+    """A bar on a terminal, and in a long run a line for each classifier as it finishes."""
+
+    def __init__(self, experiment: Experiment, bar: Bar) -> None:
+        self._experiment, self._bar = experiment, bar
+        self._task = bar.add_task("reading the data", total=None, left="")
+        self._start, self._left, self._said_compiling = monotonic(), "", False
+        self._unannounced: list[Entry] = []
+
+    def progressed(self, progress: Progress) -> None:
+        doing = f"compiling {progress.compiling[0]}" if progress.compiling else ""
+        self._left = f"{duration(max(progress.seconds_left, 1))} left"
+        self._bar.update(
+            self._task,
+            description=harmless(doing or ", ".join(dict.fromkeys(progress.running))),
+            completed=progress.done,
+            total=progress.total,
+            left=self._left,
+        )
+        if progress.compiling and not self._said_compiling:
+            self._said_compiling = True
+            self._bar.console.print("Compiling. Later runs start from the compiled code.")
+        while self._unannounced and monotonic() - self._start > _QUIET_SECONDS:
+            self._bar.console.print(
+                self._line(self._unannounced.pop(0)), style="dim", soft_wrap=True
+            )
+
+    def finished(self, entry: Entry) -> None:
+        self._unannounced.append(entry)
+
+    def _line(self, entry: Entry) -> str:
+        name = f"{entry.dataset.name}: " if len(self._experiment.data) > 1 else ""
+        name += entry.classifier + (f" ({entry.variant})" if self._experiment.with_ else "")
+        outcome = str(entry.status)
+        if entry.status == "ok":
+            measure = find("measures", self._experiment.rank_by)
+            outcome = f"{measure.title or measure.name} {score(Scorecard(entry).mean(measure))}"
+        return harmless(
+            f"{name:<24} {outcome}" + (f"  ({self._left})" if self._bar.disable else "")
+        )

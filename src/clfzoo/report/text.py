@@ -1,0 +1,29 @@
+"""Numbers and users' words, as a person reads them."""
+
+import math
+import re
+
+DASH = "–"
+
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def harmless(text: object) -> str:
+    """Spell out the characters that would steer a terminal or break a line."""
+    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], str(text))
+
+
+def score(value: float, digits: int = 3) -> str:
+    return DASH if math.isnan(value) else f"{value:z.{digits}f}"
+
+
+def duration(seconds: float) -> str:
+    if seconds >= 600:
+        return f"{seconds / 60:.0f} min"
+    if seconds >= 0.9995:
+        return f"{seconds:.{1 if seconds < 100 else 0}f} s"
+    return f"{seconds * 1000:.0f} ms" if seconds >= 0.0005 else "<1 ms"
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

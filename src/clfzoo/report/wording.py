@@ -1,0 +1,45 @@
+"""The sentences about a comparison that every rendering of it shares."""
+
+import numpy as np
+
+from clfzoo.core import measures
+from clfzoo.evaluation.experiment import Experiment
+from clfzoo.evaluation.records import DatasetRecord
+from clfzoo.evaluation.scoring import constant_answer
+from clfzoo.report.text import counted, score
+
+
+def data_line(record: DatasetRecord) -> str:
+    target = record.target
+    size = f"{counted(len(record.labels), 'row')}, {counted(record.n_columns, 'column')}"
+    if target.positive is None:
+        return f"{size}; target {target.name}, {len(target.classes)} classes (macro averages)"
+    share = np.mean(record.labels == target.positive)
+    positive = target.classes[target.positive]
+    return f"{size}; target {target.name}, positive class {positive} ({share:.0%})"
+
+
+def protocol_line(record: DatasetRecord, experiment: Experiment) -> str:
+    kind = "Stratified" if record.groups is None else "Stratified, grouped"
+    if record.splits.is_holdout:
+        parts = [f"{kind} holdout of {counted(len(record.test_rows[0]), 'row')}"]
+    else:
+        splits = record.splits
+        parts = [f"{kind} {splits.n_folds}-fold cross-validation × {splits.n_repeats}"]
+    parts.append(f"seed {experiment.seed}")
+    if steps := experiment.as_data()["steps"]:
+        parts.append(f"steps {', '.join(steps)}")
+    if experiment.tune:
+        parts.append(f"tuned in {counted(experiment.tune, 'trial')}")
+    return "; ".join(parts)
+
+
+def baseline_line(record: DatasetRecord) -> str:
+    classes, positive = record.target.classes, record.target.positive
+    commonest = int(np.bincount(record.labels).argmax())
+    zeror = constant_answer(record, commonest)
+    line = f"ZeroR (always {classes[commonest]}) has accuracy {score(measures.accuracy(zeror))}"
+    if positive is None:
+        return f"{line} and F-measure {score(measures.f_measure(zeror))}."
+    always = score(measures.f_measure(constant_answer(record, positive)))
+    return f"{line}; always {classes[positive]} has F-measure {always}."
