@@ -41,6 +41,6 @@ TimeLimit = Annotated[float | None, _option("SECONDS", "For one fold; 0 is none.
 Cluster = Annotated[str | None, _option("ADDRESS", "Run on this Dask scheduler's workers.")]
 Out = Annotated[Path | None, _option("FOLDER", "Keep the run there. The same command resumes it.")]
 Format = Annotated[
-    Literal["table", "csv", "json"],
+    Literal["table", "csv", "json", "markdown", "latex"],
     typer.Option("--format", case_sensitive=False, help="How to print the table."),
 ]

@@ -85,3 +85,4 @@ class DatasetSpec(Spec):
     group: str | None = field(default=None, kw_only=True)
     drop: tuple[str, ...] = field(default=(), kw_only=True)
     nominal: tuple[str, ...] = field(default=(), kw_only=True)
+    tags: Mapping[str, str] = field(default_factory=dict, kw_only=True)  # a category for a column
