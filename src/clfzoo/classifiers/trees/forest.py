@@ -5,7 +5,10 @@ import numpy as np
 from clfzoo.arrays import Floats, Ints
 from clfzoo.classifiers.trees.grower import grow_trees
 from clfzoo.classifiers.trees.models import ForestModel
+from clfzoo.classifiers.trees.nodes import signed
 from clfzoo.classifiers.trees.random_tree import RandomGrowth
+from clfzoo.core.draws import State, below, new_state, uniform
+from clfzoo.core.jit import lean_kernel
 from clfzoo.core.parameters import parameter
 from clfzoo.core.sample import Sample
 
@@ -30,17 +33,17 @@ class RandomForestLearner(RandomGrowth):
     )
 
     def learn(self, train: Sample, seed: int) -> ForestModel:
-        rng, rules = np.random.default_rng(seed), self._rules(len(train.columns))
+        state, rules = new_state(seed), self._rules(len(train.columns))
         distinct, original = _merge_copies(train)
         strata, size = self._strata(train)
         n_draws = max(int(size * self.bag_size), 1)
         step = max(_BATCH_ROWS // len(train), 1)
         batches = []
         for done in range(0, self.trees, step):
-            shape = (min(step, self.trees - done), n_draws)
-            draws = [_draw(rng, original[rows], train.weights[rows], shape) for rows in strata]
-            bags = _count_draws(draws, len(distinct))
-            grown = grow_trees(distinct, bags, rules, int(rng.integers(2**31)))
+            bags = np.zeros((min(step, self.trees - done), len(distinct)), dtype=np.int64)
+            for rows in strata:
+                _draw(state, original[rows], _cumulative(train.weights[rows]), n_draws, bags)
+            grown = grow_trees(distinct, bags, rules, state)
             batches += [(nodes, counts, roots) for nodes, counts, roots in grown]
         return ForestModel(tuple(batches))
 
@@ -53,7 +56,8 @@ class BalancedRandomForestLearner(RandomForestLearner):
     """A random forest whose trees each draw, from every class, as many rows as the rarest one has.
 
     It suits unbalanced classes when recall of the rare one matters more than accuracy. Its
-    probabilities are those of equally common classes. Weka has no such classifier.
+    probabilities are those of equally common classes. One very rare class leaves every tree few
+    rows to learn from. Weka has no such classifier.
     """
 
     def _strata(self, train: Sample) -> tuple[list[Ints], int]:
@@ -70,13 +74,21 @@ def _merge_copies(train: Sample) -> tuple[Sample, Ints]:
     return train.take(first), places
 
 
-def _draw(rng: np.random.Generator, rows: Ints, weights: Floats, shape: tuple[int, int]) -> Ints:
-    uniform = (weights == weights[0]).all()
-    return rng.choice(rows, shape, p=None if uniform else weights / weights.sum())
+@lean_kernel
+def _draw(state: State, rows: Ints, cumulative: Floats, n_draws: int, bags: Ints) -> None:
+    """Count draws from `rows` into each bag. Without cumulative weights, all are equally likely."""
+    for bag in range(len(bags)):
+        for _ in range(n_draws):
+            if len(cumulative):
+                point, drawn, size = uniform(state) * cumulative[-1], 0, len(rows)
+                while size > 1:
+                    half = size >> 1
+                    drawn += half * (cumulative[drawn + half - 1] <= point)
+                    size -= half
+            else:
+                drawn = signed(below(state, len(rows)))
+            bags[bag, rows[drawn]] += 1
 
 
-def _count_draws(draws: list[Ints], n_rows: int) -> Ints:
-    """Return trees x rows: how often each was drawn."""
-    cells = np.hstack(draws)
-    cells += n_rows * np.arange(len(cells))[:, np.newaxis]
-    return np.bincount(cells.ravel(), minlength=len(cells) * n_rows).reshape(-1, n_rows)
+def _cumulative(weights: Floats) -> Floats:
+    return np.empty(0) if (weights == weights[0]).all() else weights.cumsum()

@@ -4,12 +4,11 @@ import numpy as np
 
 from clfzoo.arrays import Ints
 from clfzoo.classifiers.trees import pessimistic
-from clfzoo.classifiers.trees.criteria import GAIN_RATIO
 from clfzoo.classifiers.trees.grower import grow_tree
 from clfzoo.classifiers.trees.models import TreeModel
 from clfzoo.classifiers.trees.nodes import TOLERANCE, Records, without_dead_nodes
 from clfzoo.classifiers.trees.pruning import collapse
-from clfzoo.classifiers.trees.splitter import Rules
+from clfzoo.classifiers.trees.rules import GAIN_RATIO, Rules
 from clfzoo.core.learner import Learner
 from clfzoo.core.parameters import parameter
 from clfzoo.core.sample import Sample
@@ -23,7 +22,8 @@ class J48Learner(Learner):
     Like C4.5, it does not cut between numbers that differ by 0.00001 or less, so rescale a column
     of tiny values.
 
-    Unlike in Weka, whole-number row weights act exactly as copies of the rows.
+    Row weights count as rows, so weights that sum to 1 give a single leaf. Unlike in Weka,
+    whole-number row weights act exactly as copies of the rows.
     """
 
     confidence: float = parameter(

@@ -1,14 +1,19 @@
 """How trees are stored: an array of nodes, with each node's children side by side after it."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from clfzoo.arrays import Floats, Ints
-from clfzoo.core.jit import kernel
+from clfzoo.core.jit import lean_kernel
 
 Records = NDArray[Any]
+
+# Casts for kernels. An unsigned index spares the check for one that counts from the end.
+signed: Callable[[Any], int] = np.int64  # type: ignore[assignment]
+unsigned: Callable[[Any], Any] = np.uint64
 
 # Weights and gains that differ by less than this are equal, as in Weka.
 TOLERANCE = 1e-6
@@ -46,7 +51,7 @@ def without_dead_nodes(tree: Trees) -> Trees:
     return Trees(nodes.take(kept), tree.counts.take(kept, axis=0), tree.roots)
 
 
-@kernel
+@lean_kernel
 def _renumber(nodes: Records, kept: Ints) -> int:
     """List the live nodes level by level, and point each at its children's places in that list."""
     n_kept, place = 1, 0

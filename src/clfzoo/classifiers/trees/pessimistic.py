@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from clfzoo.arrays import Floats, Ints
-from clfzoo.classifiers.trees.nodes import TOLERANCE, Records, Trees
+from clfzoo.classifiers.trees.nodes import TOLERANCE, Records, Trees, signed
 from clfzoo.classifiers.trees.piles import (
+    PILE_DEPTH,
     VISIT,
     Pile,
     Training,
@@ -48,7 +49,7 @@ def prune(tree: Trees, pivots: Ints, train: Sample, confidence: float, raising: 
     data, bits = Training.of(train), fraction_bits(train.weights.sum())
     how = Pessimism(confidence, -NormalDist().inv_cdf(confidence), raising, 2.0**-bits)
     units, totals = in_units(train.weights, bits), np.empty(train.n_classes, dtype=np.int64)
-    size = 8 * len(train)
+    size = PILE_DEPTH * len(train)
     while True:
         pruned = Trees(tree.nodes.copy(), tree.counts.copy(), tree.roots)
         ledger = Ledger(pivots.copy(), np.zeros(len(pivots)), totals)
@@ -143,7 +144,7 @@ def _as_leaf(totals: Ints, how: Pessimism) -> tuple[float, float]:
 
 @inlined
 def _largest_child(nodes: Records, node: np.record) -> int:
-    largest = np.int64(node.first_child)
+    largest = signed(node.first_child)
     for child in range(node.first_child, node.first_child + node.n_children):
         if nodes[child].weight > nodes[largest].weight - TOLERANCE:
             largest = child

@@ -13,9 +13,12 @@ from typing import NamedTuple
 import numpy as np
 
 from clfzoo.arrays import Codes, Floats, Ints
-from clfzoo.classifiers.trees.nodes import EACH_VALUE, TOLERANCE, Records, record
+from clfzoo.classifiers.trees.nodes import EACH_VALUE, TOLERANCE, Records, record, signed, unsigned
 from clfzoo.core.jit import inlined
 from clfzoo.core.sample import Sample
+
+# The pile starts with room for this many copies of the rows. A walk that needs more starts again.
+PILE_DEPTH = 16
 
 VISIT = record(
     node=np.int64,
@@ -26,6 +29,7 @@ VISIT = record(
     share=np.float64,  # and the share of their weight that it gets
     top=np.int64,  # the pile is free from here on
     stage=np.int64,  # the walker's own, handed down like `whole`
+    spent=np.int64,  # a bit for each of the first columns that is known to have one level left
     whole=np.bool_,  # whether every row's weight is a whole number
 )
 
@@ -57,7 +61,7 @@ class Pile(NamedTuple):
 
 def fraction_bits(total_weight: float) -> int:
     """How many binary places a weight can keep, if sums up to this total must fit 63 bits."""
-    return min(61 - math.frexp(total_weight)[1], 61)
+    return min(61 - math.frexp(total_weight)[1], 1000)
 
 
 def in_units(weights: Floats, bits: int) -> Ints:
@@ -72,7 +76,7 @@ def stack_rows(pile: Pile, weights: Ints, root: np.record) -> None:
         pile.rows[size] = row
         pile.weights[size] = weights[row]
         size += weights[row] > 0
-    root.start = root.gaps_start = root.gaps_end = 0
+    root.start = root.gaps_start = root.gaps_end = root.spent = 0
     root.end = root.top = size
 
 
@@ -93,7 +97,7 @@ def add_gaps(pile: Pile, visit: np.record) -> None:
         rows[top], weights[top] = rows[at], weights[at]
         top += 1
     for at in range(visit.gaps_start, visit.gaps_end):
-        rows[top], weights[top] = rows[at], np.int64(weights[at] * visit.share)
+        rows[top], weights[top] = rows[at], signed(weights[at] * visit.share)
         top += weights[top] > 0
     visit.start, visit.end, visit.top = visit.top, top, top
     visit.gaps_end = visit.gaps_start
@@ -102,9 +106,16 @@ def add_gaps(pile: Pile, visit: np.record) -> None:
 
 @inlined
 def count_classes(pile: Pile, labels: Codes, visit: np.record, counts: Ints) -> None:
+    if len(counts) == 2:  # in registers, which is twice as fast
+        total = second = 0
+        for at in range(unsigned(visit.start), unsigned(visit.end)):
+            total += pile.weights[at]
+            second += pile.weights[at] * labels[pile.rows[at]]
+        counts[0], counts[1] = total - second, second
+        return
     for label in range(len(counts)):
         counts[label] = 0
-    for at in range(np.uint64(visit.start), np.uint64(visit.end)):
+    for at in range(unsigned(visit.start), unsigned(visit.end)):
         counts[labels[pile.rows[at]]] += pile.weights[at]
 
 
@@ -116,17 +127,17 @@ def sort_by_branch(pile: Pile, data: Training, visit: np.record, column: int, pi
     """
     codes = data.codes[column]
     n_levels = data.starts[column + 1] - data.starts[column]
-    if pivot == EACH_VALUE:
+    if pivot == EACH_VALUE and n_levels != 2:
         _counting_sort(pile, codes, visit, n_levels)
         return n_levels
-    start, low, high = visit.start, pivot if data.arity[column] else 0, pivot
-    for branch in range(2):
-        start, has_gaps = _move_to_front(pile, codes, start, visit.end, low, high, n_levels)
-        pile.ends[branch] = start
-        if not has_gaps:
-            pile.ends[1] = visit.end if branch == 0 else start
-            break
-        low, high = 0, n_levels - 1
+    high = max(pivot, 0)  # a branch for each of two values is a test of the first
+    low = high if data.arity[column] else 0
+    pile.ends[0], has_gaps = _move_to_front(pile, codes, visit, visit.start, low, high, n_levels)
+    pile.ends[1] = visit.end
+    if has_gaps:
+        pile.ends[1], _ = _move_to_front(
+            pile, codes, visit, pile.ends[0], 0, n_levels - 1, n_levels
+        )
     return 2
 
 
@@ -138,18 +149,19 @@ def queue_branches(pile: Pile, visits: Records, parent: int, first: int, n_branc
     """
     above = visits[parent]
     start, end, top, stage, whole = above.start, above.end, above.top, above.stage, above.whole
+    spent = above.spent
     gaps_start, known, last = pile.ends[n_branches - 1], 0.0, first
     for branch in range(n_branches):
         if pile.ends[branch] > start:
             visit = visits[last]
             visit.node, visit.start, visit.end = branch, start, pile.ends[branch]
             visit.gaps_start, visit.gaps_end = gaps_start, end
-            visit.top, visit.stage, visit.whole = top, stage, whole
+            visit.top, visit.stage, visit.spent, visit.whole = top, stage, spent, whole
             start = visit.end
             last += 1
             if gaps_start < end:
                 weight = 0
-                for at in range(np.uint64(visit.start), np.uint64(visit.end)):
+                for at in range(unsigned(visit.start), unsigned(visit.end)):
                     weight += pile.weights[at]
                 visit.share = weight
                 known += weight
@@ -164,25 +176,31 @@ def queue_branches(pile: Pile, visits: Records, parent: int, first: int, n_branc
 
 @inlined
 def _move_to_front(
-    pile: Pile, codes: Codes, start: int, end: int, low: int, high: int, missing: int
+    pile: Pile, codes: Codes, visit: np.record, start: int, low: int, high: int, missing: int
 ) -> tuple[int, bool]:
-    """Lomuto's partition, without branches, of the rows whose codes lie from low to high."""
-    rows, weights, front, has_gaps = pile.rows, pile.weights, np.uint64(start), False
-    for at in range(np.uint64(start), np.uint64(end)):
-        row, weight = rows[at], weights[at]
-        rows[at], weights[at] = rows[front], weights[front]
-        rows[front], weights[front] = row, weight
-        code = codes[row]
-        front += np.uint64((low <= code) & (code <= high))
+    """Put first the rows whose codes lie from low to high. Return their end, and if any is missing.
+
+    Each row is written to both sides, which is quicker than a branch that cannot be predicted.
+    """
+    rows, weights, top = pile.rows, pile.weights, unsigned(visit.top)
+    front, back, has_gaps = unsigned(start), top, False
+    for at in range(unsigned(start), unsigned(visit.end)):
+        row, weight, code = rows[at], weights[at], codes[rows[at]]
+        rows[front] = rows[back] = row
+        weights[front] = weights[back] = weight
+        inside = (low <= code) & (code <= high)
+        front, back = front + unsigned(inside), back + unsigned(not inside)
         has_gaps |= code == missing
-    return np.int64(front), has_gaps
+    for moved in range(back - top):
+        rows[front + moved], weights[front + moved] = rows[top + moved], weights[top + moved]
+    return signed(front), has_gaps
 
 
 @inlined
 def _counting_sort(pile: Pile, codes: Codes, visit: np.record, n_levels: int) -> None:
     rows, weights, ends = pile
-    start, end = np.uint64(visit.start), np.uint64(visit.end)
-    offset = np.uint64(visit.top - visit.start)
+    start, end = unsigned(visit.start), unsigned(visit.end)
+    offset = unsigned(visit.top - visit.start)
     for code in range(n_levels + 1):
         ends[code] = 0
     for at in range(start, end):
@@ -193,5 +211,5 @@ def _counting_sort(pile: Pile, codes: Codes, visit: np.record, n_levels: int) ->
         ends[code], place = place, place + ends[code]
     for at in range(start + offset, end + offset):
         code = codes[rows[at]]
-        rows[np.uint64(ends[code])], weights[np.uint64(ends[code])] = rows[at], weights[at]
+        rows[unsigned(ends[code])], weights[unsigned(ends[code])] = rows[at], weights[at]
         ends[code] += 1

@@ -2,10 +2,9 @@
 
 from abc import ABC
 
-from clfzoo.classifiers.trees.criteria import SPREAD_GAPS
 from clfzoo.classifiers.trees.grower import grow_tree
 from clfzoo.classifiers.trees.models import TreeModel
-from clfzoo.classifiers.trees.splitter import NO_LIMIT, Rules
+from clfzoo.classifiers.trees.rules import SPREAD_GAPS, Rules, depth_limit
 from clfzoo.core.learner import Learner
 from clfzoo.core.parameters import parameter
 from clfzoo.core.sample import Sample
@@ -34,7 +33,7 @@ class RandomGrowth(Learner, ABC):
         return Rules(
             SPREAD_GAPS,
             float(self.min_leaf),
-            max_depth=int(min(self.max_depth or NO_LIMIT, NO_LIMIT)),
+            max_depth=depth_limit(self.max_depth),
             n_draws=int(min(self.features or n_columns.bit_length(), n_columns)),
             random_ties=bool(self.random_ties),
             empty_leaves=False,

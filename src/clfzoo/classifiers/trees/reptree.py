@@ -1,11 +1,10 @@
 """A tree with reduced-error pruning (Quinlan, 1987)."""
 
-from clfzoo.classifiers.trees.criteria import SPREAD_GAPS
 from clfzoo.classifiers.trees.grower import grow_tree
 from clfzoo.classifiers.trees.models import TreeModel
 from clfzoo.classifiers.trees.nodes import without_dead_nodes
 from clfzoo.classifiers.trees.pruning import hold_out, prune_on
-from clfzoo.classifiers.trees.splitter import NO_LIMIT, Rules
+from clfzoo.classifiers.trees.rules import SPREAD_GAPS, Rules, depth_limit
 from clfzoo.core.learner import Learner
 from clfzoo.core.parameters import parameter
 from clfzoo.core.sample import Sample
@@ -37,7 +36,7 @@ class REPTreeLearner(Learner):
 
     def learn(self, train: Sample, seed: int) -> TreeModel:
         growing, held_out = (train, None) if self.unpruned else hold_out(train, self.folds, seed)
-        max_depth = int(min(self.max_depth or NO_LIMIT, NO_LIMIT))
+        max_depth = depth_limit(self.max_depth)
         rules = Rules(SPREAD_GAPS, float(self.min_leaf), max_depth, check_leaves=True)
         tree = grow_tree(growing, rules)
         if held_out is not None:

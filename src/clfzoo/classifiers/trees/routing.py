@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clfzoo.arrays import Floats, Ints
-from clfzoo.classifiers.trees.nodes import EACH_VALUE, Records, Trees
+from clfzoo.classifiers.trees.nodes import EACH_VALUE, Records, Trees, signed, unsigned
 from clfzoo.core.jit import inlined, lean_kernel
 from clfzoo.core.sample import Rows, Sample
 
@@ -49,7 +49,7 @@ def _vote(
                 n_forks -= 1
                 at, share = forks.nodes[n_forks], forks.shares[n_forks]
                 child = _child(nodes, at, by_row[row], arity)
-                while child >= 0 and nodes[np.uint64(child)].weight > 0:
+                while child >= 0 and nodes[unsigned(child)].weight > 0:
                     at, child = child, _child(nodes, child, by_row[row], arity)
                 if child == _EVERY_CHILD:
                     n_forks = _fork(nodes, at, share, forks, n_forks)
@@ -84,22 +84,24 @@ def _count(
 
 @inlined
 def _child(nodes: Records, at: int, cells: Floats, arity: Ints) -> int:
-    node = nodes[np.uint64(at)]
+    node = nodes[unsigned(at)]
     if node.n_children == 0:
         return _NO_CHILD
-    cell, first = cells[np.uint32(node.column)], np.int64(node.first_child)
-    nominal = arity[np.uint32(node.column)] > 0
+    cell, first = cells[unsigned(node.column)], signed(node.first_child)
+    nominal = arity[unsigned(node.column)] > 0
     each_value = nominal and node.cut == EACH_VALUE
     if np.isnan(cell):
         return first + 2 if node.n_children == 3 and not each_value else _EVERY_CHILD
     if not each_value:
         return first + (cell != node.cut if nominal else cell > node.cut)
-    size = np.int64(node.n_children)
+    size = signed(node.n_children)
+    if size == arity[unsigned(node.column)]:
+        return first + signed(cell)
     while size > 1:  # a binary search for the value
         half = size >> 1
-        first += half * (nodes[np.uint64(first + half)].value <= cell)
+        first += half * (nodes[unsigned(first + half)].value <= cell)
         size -= half
-    return first if nodes[np.uint64(first)].value == cell else _NO_CHILD
+    return first if nodes[unsigned(first)].value == cell else _NO_CHILD
 
 
 @inlined

@@ -1,141 +1,116 @@
-"""Choosing the test at a node."""
+"""Choosing the column to test at a node."""
 
 import math
 from typing import NamedTuple
 
 import numpy as np
 
-from clfzoo.arrays import Flags, Floats, Ints
-from clfzoo.classifiers.trees.criteria import (
-    C45_RESOLUTION,
-    GAIN_RATIO,
-    GAP_BRANCH,
-    ROUNDING,
-    SPREAD_GAPS,
-    Scale,
-    best_cut,
-    best_cut_of_two_classes,
-    information,
-    score_branches,
-    split_in_two,
-    x_log_x,
-)
-from clfzoo.classifiers.trees.nodes import EACH_VALUE, TOLERANCE, Records
-from clfzoo.classifiers.trees.tallies import Tally
+from clfzoo.arrays import Codes, Flags, Ints
+from clfzoo.classifiers.trees.criteria import ROUNDING, TEST, Place, c45_min_side, rate_column
+from clfzoo.classifiers.trees.entropy import Scale, information
+from clfzoo.classifiers.trees.nodes import TOLERANCE, Records, signed, unsigned
+from clfzoo.classifiers.trees.piles import Pile, Training
+from clfzoo.classifiers.trees.rules import GAIN_RATIO, GAP_BRANCH, Rules
+from clfzoo.classifiers.trees.tallies import Tally, assign_slots, level_at, tally_column
+from clfzoo.core.draws import State, below
 from clfzoo.core.jit import inlined
 
 NO_TEST = -1
-NO_LIMIT = 2**31
-# C4.5 asks each side of a cut for a tenth of an average class, but never for more than this.
-_C45_MAX_SIDE = 25.0
 
 
-class Rules(NamedTuple):
-    """All that tells one tree learner's growth from another's."""
+class Search(NamedTuple):
+    """What the choice of a test needs, besides the rows."""
 
-    criterion: int
-    min_leaf: float
-    max_depth: int = NO_LIMIT
-    n_draws: int = NO_LIMIT  # columns tried at a node, or more until one gains
-    random_ties: bool = False  # otherwise the earlier column wins
-    binary: bool = False  # test one nominal value against the rest
-    mdl: bool = False  # charge a numeric test for the choice of its cut
-    check_leaves: bool = False  # stop where the best test has no two branches of `min_leaf`
-    empty_leaves: bool = True  # give every nominal value a child, for pruning to fill
+    tests: Records  # by column
+    order: Codes  # the columns, as last drawn
+    state: State
+    averaged: Flags  # for C4.5: the columns that count towards the average gain,
+    copies: Ints  # and the number of rows that each row stands for
 
-
-class Place(NamedTuple):
-    """What is known of a node before any column is tried."""
-
-    n_slots: int
-    total: int
-    information: float
+    @classmethod
+    def new(cls, arity: Ints, copies: Ints, state: State) -> "Search":
+        # Columns with nearly a value for each row would lift the average above every honest test.
+        averaged = arity < 0.3 * copies.sum() - TOLERANCE
+        averaged |= not averaged.any()
+        order = np.arange(len(arity), dtype=np.uint32)
+        return cls(np.empty(len(arity), TEST), order, state, averaged, copies)
 
 
 @inlined
-def rate_column(
-    tally: Tally,
+def choose_column(
+    data: Training,
     scale: Scale,
     rules: Rules,
-    place: Place,
-    levels: Floats,
-    nominal: bool,
-    n_held: int,
-    gap_weight: int,
-    test: np.record,
-) -> None:
-    """Describe in `test` the best test on the column that has just been tallied."""
-    n_slots, known, weight = place.n_slots, place.total - gap_weight, place.total * scale.unit
-    c45, spread = rules.criterion == GAIN_RATIO, rules.criterion == SPREAD_GAPS and gap_weight > 0
-    test.gain = -1.0
-    if n_held < (1 if nominal and rules.criterion == GAP_BRANCH else 2):
-        return
-    last, penalty = 0, 0.0
-    if not nominal:
-        if n_slots == 2 and scale.whole and not (c45 or gap_weight):
-            last, left = best_cut_of_two_classes(tally, scale, n_held)
-        else:
-            min_side = c45_min_side(rules, known * scale.unit, len(tally.totals)) if c45 else 0.0
-            resolution, margin = (C45_RESOLUTION, TOLERANCE) if c45 else (0.0, ROUNDING)
-            last, left, n_cuts = best_cut(
-                tally, scale, levels, n_held, n_slots, known,
-                min_side - TOLERANCE, resolution, margin * weight,
-            )  # fmt: skip
-            if n_cuts == 0:
-                return
-            penalty = math.log2(n_cuts) if rules.mdl else 0.0
-        test.pivot, test.next_level = tally.held[last], tally.held[last + 1]
-        if not (c45 or gap_weight or rules.check_leaves):
-            test.gain = (place.information - left) / weight
-            return
-
-    before = place.information
-    if gap_weight and not spread:
-        before = _information_at_stake(tally, scale, rules, place)
-    exact = Scale(scale.unit, scale.bits, scale.whole and not spread, scale.table)
-    one_value = nominal and rules.binary
-    merit = -1.0
-    for option in range(n_held if one_value else 1):
-        first, n_branches = 0, n_held
-        if one_value or not nominal:
-            first, n_branches = n_held, 2
-            split_in_two(tally, option, option if nominal else last, first, n_slots)
-        left, size_terms, viable = score_branches(
-            tally, exact, first, n_branches, n_slots, known, spread, rules.min_leaf
-        )
-        gain = ratio = max(before - left, 0.0) - penalty
-        if c45:
-            if not viable or (not nominal and gain < TOLERANCE * weight):
+    search: Search,
+    tally: Tally,
+    pile: Pile,
+    visit: np.record,
+) -> int:
+    """Return NO_TEST, or the column whose entry in `search.tests` should split the visit's rows."""
+    slots = assign_slots(tally, pile, data.labels, visit)
+    before, total = information(scale, tally.totals, slots.n)
+    place, order, c45 = (
+        Place(scale, slots, total, before),
+        search.order,
+        rules.criterion == GAIN_RATIO,
+    )
+    # Once a test leaves only pure branches, few columns need a look. But C4.5 averages them all.
+    perfect = math.inf if c45 else before / (total * scale.unit)
+    best, best_gain = NO_TEST, TOLERANCE
+    for drawn in range(len(order)):
+        if drawn >= rules.n_draws and best != NO_TEST:
+            break
+        if rules.n_draws < len(order) or rules.random_ties:
+            other = unsigned(drawn + below(search.state, len(order) - drawn))
+            order[drawn], order[other] = order[other], order[drawn]
+        column = signed(order[drawn])
+        codes, test, nominal = data.codes[column], search.tests[column], data.arity[column] > 0
+        test.gain = -1.0
+        to_beat = best_gain + (-ROUNDING if column < best and not rules.random_ties else ROUNDING)
+        if (visit.spent & spent_bit(column) != 0) | (to_beat > perfect):
+            continue
+        levels = data.levels[data.starts[column] : data.starts[column + 1]]
+        n_cells, gap_weight = tally_column(tally, pile, codes, visit, len(levels), slots)
+        constant = n_cells == 0 or level_at(tally, 0, slots) == level_at(tally, n_cells - 1, slots)
+        # A stump can still tell a lone value from the gaps.
+        if constant and not (n_cells and nominal and rules.criterion == GAP_BRANCH):
+            visit.spent |= spent_bit(column)
+            continue
+        if c45 and not (nominal or scale.whole):
+            side = c45_min_side(rules, (total - gap_weight) * scale.unit, len(tally.totals))
+            if not _has_rows(pile, visit, codes, len(levels), search.copies, 2 * side):
                 continue
-            split = x_log_x(scale, place.total) - size_terms - x_log_x(scale, gap_weight)
-            ratio = gain / split if min(gain, split) > TOLERANCE else 0.0
-        if ratio > merit + (TOLERANCE if c45 else ROUNDING * weight):
-            merit = ratio
-            test.gain, test.ratio, test.viable = gain / weight, ratio, viable
-            if nominal:
-                test.pivot = tally.held[option] if one_value else EACH_VALUE
+        rate_column(tally, rules, place, levels, nominal, n_cells, gap_weight, test)
+        if test.gain > to_beat:
+            best, best_gain = column, test.gain
+    if c45:
+        return _choose_by_ratio(search.tests, search.averaged)
+    if rules.check_leaves and best != NO_TEST and not search.tests[best].viable:
+        return NO_TEST
+    return best
 
 
 @inlined
-def c45_min_side(rules: Rules, known_weight: float, n_classes: int) -> float:
-    side = 0.1 * known_weight / n_classes
-    return rules.min_leaf if side < rules.min_leaf + TOLERANCE else min(side, _C45_MAX_SIDE)
+def spent_bit(column: int) -> int:
+    return 1 << column if column < 63 else 0
 
 
 @inlined
-def _information_at_stake(tally: Tally, scale: Scale, rules: Rules, place: Place) -> float:
-    """The information that the known values could remove, when the gaps are not spread."""
-    counts: Ints = tally.gaps
-    if rules.criterion == GAIN_RATIO:
-        counts = tally.below
-        for slot in range(place.n_slots):
-            counts[slot] = tally.totals[slot] - tally.gaps[slot]
-    part = information(scale, counts, 0, place.n_slots)[0]
-    return part if rules.criterion == GAIN_RATIO else place.information - part
+def _has_rows(
+    pile: Pile, visit: np.record, codes: Codes, missing: int, copies: Ints, wanted: float
+) -> bool:
+    """Whether enough rows have a value. C4.5 counts them before a cut, whatever they weigh."""
+    found = 0
+    for at in range(visit.start, visit.end):
+        if codes[pile.rows[at]] != missing:
+            found += copies[pile.rows[at]]
+            if found > wanted - TOLERANCE:
+                return True
+    return False
 
 
 @inlined
-def choose_by_ratio(tests: Records, averaged: Flags) -> int:
+def _choose_by_ratio(tests: Records, averaged: Flags) -> int:
     """C4.5's choice: the best gain ratio among the tests with at least average gain."""
     total, n_tests = 0.0, 0
     for column in range(len(tests)):

@@ -1,9 +1,8 @@
 """The one-level decision tree (Iba and Langley, 1992)."""
 
-from clfzoo.classifiers.trees.criteria import GAP_BRANCH
 from clfzoo.classifiers.trees.grower import grow_tree
 from clfzoo.classifiers.trees.models import TreeModel
-from clfzoo.classifiers.trees.splitter import Rules
+from clfzoo.classifiers.trees.rules import GAP_BRANCH, Rules
 from clfzoo.core.learner import Learner
 from clfzoo.core.sample import Sample
 
@@ -14,7 +13,8 @@ class DecisionStumpLearner(Learner):
     Missing values get a branch of their own. It suits as a baseline, and as a learner to boost.
 
     Where no test gains anything it prints as one leaf, while Weka prints a test that changes no
-    prediction.
+    prediction. A branch without training rows predicts from all rows; Weka's predicts from those
+    with a missing value, if there are any.
     """
 
     def learn(self, train: Sample, seed: int) -> TreeModel:
