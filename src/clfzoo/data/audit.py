@@ -1,12 +1,13 @@
 """Every decision about a table, in order: types, the target, the columns' roles, the groups."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from clfzoo.arrays import Floats, Ints
 from clfzoo.data.balance import class_findings
 from clfzoo.data.choices import Choices, resolve
-from clfzoo.data.dataset import Dataset, Finding, Schema
+from clfzoo.data.dataset import Column, Dataset, Finding, Schema
 from clfzoo.data.fields import Field, read_field
 from clfzoo.data.grouping import group_rows
 from clfzoo.data.identifiers import named_like_id
@@ -34,7 +35,12 @@ class Audit:
 def audit(table: Table, options: DataOptions, name: str) -> Audit:
     """Raise InputError for a wrong column name. Other trouble still leaves columns to describe."""
     table, choices = resolve(table, options)
-    fields = [_field(table, column, choices) for column in table.frame.columns]
+    sheet = np.empty(table.frame.shape[::-1])
+    fields = []
+    for cells, column in zip(sheet, table.frame.columns, strict=True):
+        field = _field(table, column, choices)
+        cells[:] = field.cells
+        fields.append(replace(field, cells=cells))
     roles = {field.name: "dropped" if field.name in choices.drop else FEATURE for field in fields}
     findings = (*table.findings, *merged(note for field in fields for note in field.notes))
     labels = None
@@ -46,10 +52,17 @@ def audit(table: Table, options: DataOptions, name: str) -> Audit:
         roles |= {verdict.field.name: verdict.role for verdict in verdicts}
         notes = merged([*target.notes, *(note for v in verdicts for note in v.notes)])
         findings = (*table.findings, *notes, *class_findings(table, labels))
-        dataset = _dataset(name, table, labels, verdicts, choices, findings)
+        schema = Schema(_used_columns(verdicts), labels.target)
+        groups, about_rows = group_rows(verdicts, labels.codes, choices)
     except InputError as error:
         return Audit(fields, roles, findings, labels, refusal=str(error))
-    return Audit(fields, roles, dataset.findings, labels, dataset)
+    findings = (*about_rows, *findings)
+    values = _part_of(
+        sheet, np.flatnonzero([role == FEATURE for role in roles.values()]), labels.rows
+    )
+    weights = np.ones(len(labels.rows)) if table.weights is None else table.weights[labels.rows]
+    dataset = Dataset(name, schema, values, labels.codes, weights, groups, labels.rows, findings)
+    return Audit(fields, roles, findings, labels, dataset)
 
 
 def _field(table: Table, name: str, choices: Choices) -> Field:
@@ -84,28 +97,18 @@ def _labels(
         raise InputError(f"{error} Candidates: {candidates(likely)}.") from error
 
 
-def _dataset(
-    name: str,
-    table: Table,
-    labels: Labels,
-    verdicts: list[Verdict],
-    choices: Choices,
-    findings: tuple[Finding, ...],
-) -> Dataset:
-    used = [verdict.field for verdict in verdicts if verdict.is_used]
-    if not used:
-        reasons = listing([f"{quoted(v.field.name)} ({v.role})" for v in verdicts], 5)
-        raise InputError(
-            f"No column is left to learn from: {reasons}. Add features, or restore one with --keep."
-        )
-    groups, about_rows = group_rows(verdicts, labels.codes, choices)
-    return Dataset(
-        name,
-        Schema(tuple(field.column for field in used), labels.target),
-        np.stack([field.cells for field in used]),
-        labels.codes,
-        np.ones(len(labels.rows)) if table.weights is None else table.weights[labels.rows],
-        groups,
-        labels.rows,
-        (*about_rows, *findings),
+def _used_columns(verdicts: list[Verdict]) -> tuple[Column, ...]:
+    if used := tuple(verdict.field.column for verdict in verdicts if verdict.is_used):
+        return used
+    reasons = listing([f"{quoted(v.field.name)} ({v.role})" for v in verdicts], 5)
+    raise InputError(
+        f"No column is left to learn from: {reasons}. Add features, or restore one with --keep."
     )
+
+
+def _part_of(sheet: Floats, columns: Ints, rows: Ints) -> Floats:
+    """Spare a large table the copy when only columns at its ends are left out."""
+    if len(rows) < sheet.shape[1]:
+        return sheet[np.ix_(columns, rows)]
+    is_run = columns[-1] - columns[0] == len(columns) - 1
+    return sheet[columns[0] : columns[-1] + 1] if is_run else sheet[columns]

@@ -12,8 +12,9 @@ from pyarrow import csv as arrow_csv
 
 from clfzoo.data.header import SAMPLE_ROWS, NumberedRow, find_header
 from clfzoo.data.layout import finished_table, table_from_rows
-from clfzoo.data.limits import check_shape
+from clfzoo.data.limits import MAX_CELLS, check_shape
 from clfzoo.data.table import Table
+from clfzoo.data.texts import TEXT
 from clfzoo.errors import InputError
 
 # By preference: where commas and another both fit every line, the commas are decimal ones.
@@ -21,7 +22,8 @@ _SEPARATORS = "\t;|,"
 _QUOTED = re.compile(r'"[^"]*"')
 _NOT_SEPARATOR = re.compile(f"[^{_SEPARATORS}\n]+")
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
-_BLOCK = 1 << 24
+_BLOCK = 1 << 20  # bytes that Arrow parses at once; no line may be longer
+_BLOCK_FOR_EACH_COLUMN = 10_000
 
 
 def read_delimited(text: str) -> Table:
@@ -73,29 +75,29 @@ def _rows(text: str, separator: str) -> Iterator[NumberedRow]:
 
 
 def _regular_table(text: str, separator: str, mark: str) -> Table | None:
-    """Read a table with one full row on each line through Arrow, which is ten times as fast."""
-    if separator == " " or f'{separator} "' in text:
+    """Read a table with one full row on each line through Arrow, which is many times as fast."""
+    has_quotes = '"' in text
+    if separator == " " or (has_quotes and f'{separator} "' in text):
         return None
     header = find_header(_rows(text, separator))
-    skipped = header.first_line - 1
-    n_lines = text.count("\n") + (text[-1] != "\n") - skipped
-    check_shape(n_lines, len(header.names))
-    keys = [str(position) for position in range(len(header.names))]
+    width, skipped = len(header.names), header.first_line - 1
+    if len(text) > MAX_CELLS:
+        check_shape(text.count("\n"), width)
+    keys = [str(position) for position in range(width)]
+    block_size = max(_BLOCK, _BLOCK_FOR_EACH_COLUMN * width)
     try:
         cells = arrow_csv.read_csv(
             pa.BufferReader(text.encode()),
             arrow_csv.ReadOptions(
-                column_names=keys, skip_rows=skipped, use_threads=False, block_size=_BLOCK
+                column_names=keys, skip_rows=skipped, use_threads=False, block_size=block_size
             ),
             arrow_csv.ParseOptions(
-                delimiter=separator, newlines_in_values=True, ignore_empty_lines=False
+                delimiter=separator, newlines_in_values=has_quotes, ignore_empty_lines=False
             ),
-            arrow_csv.ConvertOptions(
-                column_types=dict.fromkeys(keys, pa.string()), check_utf8=False
-            ),
+            arrow_csv.ConvertOptions(column_types=dict.fromkeys(keys, TEXT), check_utf8=False),
         )
     except pa.ArrowInvalid:
         return None
-    if cells.num_rows != n_lines:
+    if has_quotes and cells.num_rows != text.count("\n") + (text[-1] != "\n") - skipped:
         return None
-    return finished_table(header, cells, np.arange(n_lines) + header.first_line, mark)
+    return finished_table(header, cells, np.arange(cells.num_rows) + header.first_line, mark)

@@ -95,7 +95,8 @@ def number_field(table: Table, name: str, texts: Texts, numbers: Numbers) -> Fie
         notes.append(Note("thousands", name, remark, example, "If it is not, rewrite the column."))
     few = texts.trimmed.slice(0, 1000)
     plain = not numbers.unit and not matching(few, _ZERO_PADDED).any()
-    return _finite(Field(Column(name), numbers.values[texts.codes], tuple(notes), plain))
+    field = Field(Column(name), numbers.values.take(texts.codes), tuple(notes), plain)
+    return _finite(field) if np.isinf(numbers.values).any() else field
 
 
 def date_field(table: Table, name: str, texts: Texts, dates: Dates) -> Field:
@@ -121,8 +122,7 @@ def _holds_numbers(texts: Texts, numbers: Numbers, strays: Flags) -> bool:
         return not (strays | (~texts.may_be_figure & ~texts.is_missing)).any()
     if _too_long(numbers.values[read]) and matching(texts.trimmed.filter(read), r"-?\d+").all():
         return False
-    n_numbers, n_strays = texts.counts[read].sum(), texts.counts[strays].sum()
-    if not n_strays:
+    if not strays.any():
         return bool(read.sum() > 1 or not numbers.unit)
     odd = texts.trimmed.filter(strays)
     codes = matching(odd, _CODE) & ~matching(odd, _LETTER_FOR_DIGIT)
@@ -130,22 +130,30 @@ def _holds_numbers(texts: Texts, numbers: Numbers, strays: Flags) -> bool:
         return False
     if read.sum() >= _MANY_NUMBERS and 5 * len(odd) <= read.sum():
         return True
+    n_numbers, n_strays = texts.counts[read].sum(), texts.counts[strays].sum()
     rare = n_strays <= max(1, _MAX_SLIPS * n_numbers) and 3 * n_strays <= n_numbers
     # On a short scale, a word that recurs is one of its values.
     return bool(rare and not numbers.unit and texts.counts[strays].max() <= 2)
 
 
 def _dates_of(texts: Texts) -> Dates | None:
-    needed = _MIN_DATES * texts.counts[texts.may_be_figure].sum()
-    if not needed or texts.counts[look_like_dates(texts.trimmed)].sum() < needed:
+    def suffice(dates: Flags) -> bool:
+        """Most cells, or most spellings: `never` may fill half of the rows."""
+        most_cells = texts.counts[dates].sum() > _MIN_DATES * texts.counts[written].sum()
+        return bool(most_cells or dates.sum() > _MIN_DATES * written.sum())
+
+    written = texts.may_be_figure
+    if not matching(texts.trimmed, r".*\d\d.*").any() or not suffice(
+        look_like_dates(texts.trimmed)
+    ):
         return None
     dates = parse_dates(texts.trimmed)
-    return dates if texts.counts[~np.isnan(dates.values)].sum() >= needed else None
+    return dates if suffice(~np.isnan(dates.values)) else None
 
 
 def _slips(table: Table, name: str, texts: Texts, values: Floats, wanted: str) -> list[Note]:
-    strays = np.isnan(values) & texts.may_be_figure & (texts.counts > 0)
-    if not strays.any():
+    strays = np.isnan(values) & texts.may_be_figure
+    if not strays.any() or not texts.counts[strays].any():
         return []
     remark = f"Cells that are not {wanted} were read as missing"
     remedy = "Correct them, or use --nominal if they are codes."

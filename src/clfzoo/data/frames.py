@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from clfzoo.arrays import Floats
+from clfzoo.arrays import Floats, Ints
 from clfzoo.data.dataset import Column
 from clfzoo.errors import InputError
 
@@ -44,6 +44,13 @@ def value_text(value: object) -> str:
     if isinstance(value, float | np.floating) and value.is_integer():
         return str(int(value))
     return str(value)
+
+
+def example_rows(codes: Ints) -> Ints:
+    """For each of the codes 0, 1, 2 and so on, one row that holds it."""
+    rows = np.empty(codes.max() + 1, np.int64)
+    rows[codes] = np.arange(len(codes))
+    return rows
 
 
 def _column_of(name: str, cells: pd.Series) -> Column:

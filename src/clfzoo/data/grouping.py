@@ -9,6 +9,7 @@ from clfzoo.arrays import Floats, Ints
 from clfzoo.data.choices import Choices
 from clfzoo.data.copies import find_copies
 from clfzoo.data.dataset import Finding
+from clfzoo.data.frames import example_rows
 from clfzoo.data.roles import FEATURE, RECURRING_ID, Verdict
 from clfzoo.errors import InputError
 
@@ -58,7 +59,7 @@ def _connected(groupings: list[Ints]) -> Ints:
 
     n_rows = len(groupings[0])
     rows = np.tile(np.arange(n_rows), len(groupings))
-    leaders = np.concatenate([np.unique(g, return_index=True)[1][g] for g in groupings])
+    leaders = np.concatenate([example_rows(groups)[groups] for groups in groupings])
     links = coo_array((np.ones(len(rows), bool), (rows, leaders)), shape=(n_rows, n_rows))
     return connected_components(links, directed=False)[1].astype(np.int64)
 

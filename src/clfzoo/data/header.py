@@ -85,7 +85,7 @@ def find_header(numbered: Iterable[NumberedRow]) -> Header:
     start = next((i for i, row in enumerate(rows) if _is_data(row, profile)), len(rows))
     # Of rows that are equally full, one with a blank line below it is a title.
     apart = [i + 1 < start and lines[i + 1] > lines[i] + 1 for i in range(start)]
-    best = max(range(start), key=lambda i: (_filled(rows[i]), not apart[i]), default=None)
+    best = max(range(start), key=lambda i: (_naming(rows[i], profile), not apart[i]), default=None)
     if best is None or (start < len(rows) and _filled(rows[best]) <= profile.filled / 2):
         return Header([""] * profile.width, lines[start], lines[:start])
     below = best + 1
@@ -123,6 +123,12 @@ def _is_data(row: list[str], profile: _Profile) -> bool:
     fit = profile.fit(row)
     # A lone slip among plain numbers, where the nominal cells are the usual ones, is still data.
     return fit.is_data or (fit.words == 1 and fit.figures > 1 and fit.known > 0 and not fit.novel)
+
+
+def _naming(row: list[str], profile: _Profile) -> int:
+    """Score a row as a header. The name above a column of row numbers may be blank."""
+    fit = profile.fit(row)
+    return _filled(row) + (row[0] == "" and all(row[1:])) + fit.words - fit.known
 
 
 def _counts_columns(row: list[str]) -> bool:

@@ -10,7 +10,7 @@ import pandas as pd
 from clfzoo.arrays import Floats, Ints
 from clfzoo.data.dataset import Target
 from clfzoo.data.fields import Field
-from clfzoo.data.frames import value_text
+from clfzoo.data.frames import example_rows, value_text
 from clfzoo.data.identifiers import name_words
 from clfzoo.data.limits import MAX_CLASSES
 from clfzoo.data.notes import listing, quoted
@@ -45,14 +45,15 @@ def read_labels(table: Table, field: Field, positive: Any, insisted: bool) -> La
     if table.weights is not None:
         counts &= table.weights > 0
     rows = np.flatnonzero(counts)
-    levels, examples, codes = np.unique(field.cells[rows], return_index=True, return_inverse=True)
+    codes, levels = pd.factorize(field.cells[rows], sort=True)
     _check_classes(field, levels, np.bincount(codes), insisted)
     originals = table.frame[field.name]
     in_declared_order = table.declared and isinstance(originals.dtype, pd.CategoricalDtype)
     if in_declared_order:
         classes, codes = list(originals.cat.categories), field.cells[rows].astype(np.int64)
     else:
-        classes = _own_labels(field, levels, originals.iloc[rows[examples]], table.all_text)
+        examples = originals.iloc[rows[example_rows(codes)]]
+        classes = _own_labels(field, levels, examples, table.all_text)
     if len(classes) > MAX_CLASSES:
         raise InputError(
             f"{quoted(field.name)} has {len(classes):,} classes, and the limit is "

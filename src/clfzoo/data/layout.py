@@ -2,25 +2,29 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, dropwhile, islice, tee
+from itertools import dropwhile, islice, tee
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from clfzoo.arrays import Ints
+from clfzoo.arrays import Flags, Ints
 from clfzoo.data.dataset import Finding
-from clfzoo.data.header import SAMPLE_ROWS, Header, NumberedRow, find_header, is_figure
+from clfzoo.data.header import Header, NumberedRow, find_header, is_figure
 from clfzoo.data.limits import check_shape
 from clfzoo.data.notes import counted, listing
 from clfzoo.data.numbers import decimal_mark
 from clfzoo.data.table import Table, distinct_names, unnamed
+from clfzoo.data.texts import TEXT, flags
 from clfzoo.errors import InputError
 
 _CELLS_AT_ONCE = 200_000
 _MAX_FOOTNOTES = 20
+_MARK_SAMPLE = 200  # spellings from each column
 _TOTAL = re.compile(r"(grand )?totals?:?|sum:?|mean:?|average:?", re.I)
+
+_Columns = list[pa.DictionaryArray]
 
 
 def table_from_rows(rows: Iterable[NumberedRow], mark: str = ".", unit: str = "line") -> Table:
@@ -50,8 +54,8 @@ def table_from_rows(rows: Iterable[NumberedRow], mark: str = ".", unit: str = "l
     pending = squared()
     while chunk := list(islice(pending, max(_CELLS_AT_ONCE // width, 100))):
         for part, column in zip(parts, zip(*chunk, strict=True), strict=True):
-            part.append(pa.array(column, pa.string()))
-    cells = pa.table({str(i): pa.chunked_array(part, pa.string()) for i, part in enumerate(parts)})
+            part.append(pa.array(column, TEXT))
+    cells = pa.table({str(i): pa.chunked_array(part, TEXT) for i, part in enumerate(parts)})
     return finished_table(header, cells, np.array(lines, np.int64), mark, unit, short)
 
 
@@ -64,63 +68,71 @@ def finished_table(
     short: Sequence[int] = (),
 ) -> Table:
     """Turn the rectangle of text below the header into a Table. `lines` numbers its rows."""
-    cells, lines = _without(cells, lines, _rows_equal_to([""] * cells.num_columns, cells))
-    named = [i for i, name in enumerate(header.names) if name or not _is_blank(cells[i])]
-    cells, names = cells.select(named), [header.names[i] for i in named]
-    strays = _footnotes(cells) if named else np.array([], np.int64)
+    columns = [column.combine_chunks() for column in cells.columns]
+    named = [i for i, name in enumerate(header.names) if name or not _holds(columns[i], "").all()]
+    if not named or not len(lines):
+        return Table(pd.DataFrame())
+    columns, names = [columns[i] for i in named], [header.names[i] for i in named]
+    columns, lines = _without(columns, lines, _rows_equal_to([""] * len(names), columns))
+    strays = _footnotes(columns)
     if header.is_present:
-        strays = np.union1d(strays, _rows_equal_to(names, cells))
-    skipped = [*header.skipped, *lines[strays]]
-    cells, lines = _without(cells, lines, strays)
-    if not header.is_present:  # a blank column still has its place among the others
+        strays = np.union1d(strays, _rows_equal_to(names, columns))
+    else:  # a blank column still has its place among the others
         names = [unnamed(position) for position in named]
-    frame = cells.rename_columns(distinct_names(names)).to_pandas(
+    skipped = [*header.skipped, *lines[strays]]
+    columns, lines = _without(columns, lines, strays)
+    frame = pa.table(columns, distinct_names(names)).to_pandas(
         types_mapper=pd.ArrowDtype, use_threads=False
     )
-    head = chain.from_iterable(column.chunks for column in cells.slice(0, 5 * SAMPLE_ROWS).columns)
+    spellings = pa.concat_arrays([column.dictionary[:_MARK_SAMPLE] for column in columns])
     return Table(
         frame,
         locate=lambda row: f"{unit} {lines[row]}",
-        findings=tuple(_findings(header, names, skipped, np.intersect1d(short, lines), unit)),
+        findings=tuple(_findings(header, names, skipped, lines[np.isin(lines, short)], unit)),
         all_text=True,
         has_header=header.is_present,
-        decimal_mark=decimal_mark(pa.chunked_array(list(head), pa.string()), mark),
+        decimal_mark=decimal_mark(spellings, mark),
     )
 
 
-def _without(cells: pa.Table, lines: Ints, rows: Ints) -> tuple[pa.Table, Ints]:
+def _without(columns: _Columns, lines: Ints, rows: Ints) -> tuple[_Columns, Ints]:
     if not len(rows):
-        return cells, lines
+        return columns, lines
     kept = np.ones(len(lines), bool)
     kept[rows] = False
-    return cells.filter(kept), lines[kept]
+    return [_pruned(column.filter(kept)) for column in columns], lines[kept]
 
 
-def _is_blank(column: pa.ChunkedArray) -> bool:
-    return not pc.any(pc.not_equal(pc.utf8_trim_whitespace(column), "")).as_py()
+def _pruned(column: pa.DictionaryArray) -> pa.DictionaryArray:
+    """Forget the spellings that no row has any longer."""
+    used = column.indices.dictionary_encode()
+    return pa.DictionaryArray.from_arrays(used.indices, column.dictionary.take(used.dictionary))
 
 
-def _rows_equal_to(row: list[str], cells: pa.Table) -> Ints:
-    rows = np.arange(cells.num_rows)
-    for wanted, column in zip(row, cells.columns, strict=True):
-        if not len(rows):
+def _holds(column: pa.DictionaryArray, text: str) -> Flags:
+    spelled = flags(pc.equal(pc.utf8_trim_whitespace(column.dictionary), text))
+    return spelled[column.indices.to_numpy()] if spelled.any() else np.zeros(len(column), bool)
+
+
+def _rows_equal_to(row: list[str], columns: _Columns) -> Ints:
+    equal = np.ones(len(columns[0]), bool)
+    for text, column in zip(row, columns, strict=True):
+        equal &= _holds(column, text)
+        if not equal.any():
             break
-        found = column if len(rows) == len(column) else column.take(rows)
-        rows = rows[pc.equal(pc.utf8_trim_whitespace(found), wanted).to_numpy()]
-    return rows
+    return np.flatnonzero(equal)
 
 
-def _footnotes(cells: pa.Table) -> Ints:
+def _footnotes(columns: _Columns) -> Ints:
     """Find the last rows that are a remark in the first cell alone, or a row of totals."""
-    end = cells.num_rows
-    while end > max(cells.num_rows - _MAX_FOOTNOTES, 1):
-        first, *others = (column[end - 1].as_py().strip() for column in cells.columns)
+    end = n_rows = len(columns[0])
+    while end > max(n_rows - _MAX_FOOTNOTES, 1):
+        first, *others = (column[end - 1].as_py().strip() for column in columns)
         is_remark = len(others) > 1 and not any(others) and not is_figure(first)
-        is_note = first and (is_remark or _TOTAL.fullmatch(first))
-        if not is_note or pc.sum(pc.equal(cells[0], cells[0][end - 1])).as_py() > 1:
+        if not (is_remark or _TOTAL.fullmatch(first)) or _holds(columns[0], first).sum() > 1:
             break
         end -= 1
-    return np.arange(end, cells.num_rows)
+    return np.arange(end, n_rows)
 
 
 def _findings(
@@ -129,7 +141,7 @@ def _findings(
     if skipped:
         where = f"{unit}{'s' * (len(skipped) > 1)} {listing([str(line) for line in skipped], 5)}"
         yield Finding("skipped-lines", None, f"Skipped titles or notes that are not data: {where}.")
-    if names and not header.is_present:
+    if not header.is_present:
         message = (
             f"There is no header, so the first row is data and the columns are {names[0]} to "
             f"{names[-1]}. --target takes a position too."
@@ -137,7 +149,7 @@ def _findings(
         yield Finding("no-header", None, message)
     if len(short):
         message = (
-            f"Too few cells in {counted(len(short), 'row')}, first on {unit} {short[0]:.0f}. "
+            f"Too few cells in {counted(len(short), 'row')}, first on {unit} {short[0]}. "
             "The last columns were read as missing there."
         )
         yield Finding("short-rows", None, message)

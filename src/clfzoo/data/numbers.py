@@ -15,7 +15,7 @@ _CURRENCY = "[$€£¥₹]"
 _PARTS = (
     rf"^(?P<sign>[-+]?)(?P<currency>{_CURRENCY}?)[{_GAP}]?"
     rf"(?P<digits>[-+]?[.,]?\d(?:[\d.,{_GAP}]*\d)?\.?(?:[eE][-+]?\d+)?|(?i:inf|infinity))"
-    rf"[{_GAP}]?(?P<unit>(?:{_CURRENCY}|%|[°\pL][\pL/²³]{{0,7}})?)$"
+    rf"[{_GAP}]?(?P<unit>(?:{_CURRENCY}|%|[°µμa-zA-Z][µμa-zA-Z/²³]{{0,7}})?)$"
 )
 
 
@@ -37,6 +37,8 @@ def parse_numbers(texts: Texts, mark: str) -> Numbers:
             return Numbers(cells.cast(pa.float64()).to_numpy(zero_copy_only=False))
         except pa.ArrowInvalid:
             pass
+    if not pc.any(pc.match_substring_regex(cells, "[0-9０-９]")).as_py():
+        return Numbers(np.full(len(cells), np.nan))
     digits, unit = _without_unit(cells, texts)
     own_mark = _evident_mark(digits)
     mark = own_mark or mark
@@ -46,7 +48,7 @@ def parse_numbers(texts: Texts, mark: str) -> Numbers:
     return Numbers(np.where(np.isnan(values), other, values), unit, unsure)
 
 
-def decimal_mark(cells: pa.ChunkedArray, usual: str) -> str:
+def decimal_mark(cells: pa.Array, usual: str) -> str:
     """Find a table's decimal mark. `usual` goes with its separator, and settles 1,234 alone."""
     marked = cells.filter(pc.match_substring(cells, ","))
     if not matching(marked, rf"\s*{_pattern(',')}\s*").any():
@@ -69,7 +71,13 @@ def _evident_mark(cells: pa.Array) -> str | None:
 
 def _without_unit(cells: pa.Array, texts: Texts) -> tuple[pa.Array, str]:
     """Take off the commonest unit. A cell with another is no number: 3 lb is not 3 kg."""
+    if pc.all(pc.match_substring_regex(cells, r"^[-+]?[\d.,]+$")).as_py():
+        return cells.fill_null(""), ""
+    full_width = pc.match_substring_regex(cells, "[０-９]")
+    cells = pc.if_else(full_width, pc.utf8_normalize(cells, "NFKC"), cells)
     cells = pc.replace_substring_regex(cells, "^[−–]", "-")
+    # Accounts write a negative number as 12- or as (12).
+    cells = pc.replace_substring_regex(cells, r"^([\d.,]+)-$", r"-\1")
     cells = pc.replace_substring_regex(cells, rf"^\(({_CURRENCY}?[\d.,]+)\)$", r"-\1")
     sign, currency, digits, suffix = pc.extract_regex(cells, _PARTS).flatten()
     units = pc.binary_join_element_wise(currency, suffix, "").dictionary_encode()

@@ -104,7 +104,10 @@ def _read_workbook(data: bytes) -> Table:
 
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = [workbook.get_sheet_by_name(name) for name in workbook.sheet_names]
+        sheets = [
+            workbook.get_sheet_by_name(name, load_merged_cells=False)
+            for name in workbook.sheet_names
+        ]
     except CalamineError as error:
         raise _damaged("workbook", error) from error
     if not (sheets := [sheet for sheet in sheets if sheet.height]):

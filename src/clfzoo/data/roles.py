@@ -13,7 +13,7 @@ from clfzoo.data.identifiers import is_free_text, is_recurring_id, is_unique_id
 from clfzoo.data.labels import Labels
 from clfzoo.data.leaks import is_target_copy, nearly_decides, sample_rows
 from clfzoo.data.notes import Note, counted
-from clfzoo.data.zeros import suspect_zeros
+from clfzoo.data.zeros import zeros_stand_apart
 
 FEATURE = "feature"
 RECURRING_ID = "recurring-id"
@@ -47,22 +47,24 @@ def judge_columns(fields: list[Field], labels: Labels, choices: Choices) -> Iter
     for whole in fields:
         is_whole = len(whole.cells) == len(labels.rows)
         field = whole if is_whole else Field(whole.column, whole.cells[labels.rows], whole.notes)
-        nature = _nature(field, labels.codes, n_classes)
+        levels, sizes = _levels(field.cells)
+        nature = _nature(field, levels, sizes, labels.codes, n_classes)
         role = _role(field.name, nature, choices)
         notes = list(field.notes) if role == FEATURE else []
         if nature in _REASONS and field.name not in {*choices.keep, *choices.drop, choices.group}:
             notes.append(_set_aside(field.name, nature, choices.as_is))
         elif role == FEATURE and nature == FEATURE:
-            notes += _cautions(field, labels.codes, sample)
+            notes += _cautions(field, levels, sizes, labels.codes, sample)
         yield Verdict(field, nature, role, tuple(notes))
 
 
 def _levels(cells: Floats) -> tuple[Floats, Ints]:
-    return np.unique(cells[~np.isnan(cells)], return_counts=True)
+    levels, sizes = np.unique(cells, return_counts=True)
+    known = ~np.isnan(levels)
+    return levels[known], sizes[known]
 
 
-def _nature(field: Field, labels: Ints, n_classes: int) -> str:
-    levels, sizes = _levels(field.cells)
+def _nature(field: Field, levels: Floats, sizes: Ints, labels: Ints, n_classes: int) -> str:
     if not len(levels):
         return "empty"
     if sizes[0] == len(labels):  # one value and some blanks is a tick box, which can inform
@@ -92,7 +94,9 @@ def _set_aside(name: str, nature: str, as_is: bool) -> Note:
     return Note(nature, name, f"Set aside as {_REASONS[nature]}", remedy="--keep restores it.")
 
 
-def _cautions(field: Field, labels: Ints, sample: Ints) -> Iterator[Note]:
+def _cautions(
+    field: Field, levels: Floats, sizes: Ints, labels: Ints, sample: Ints
+) -> Iterator[Note]:
     name, column = field.name, field.column
     if nearly_decides(field.cells[sample], labels[sample]):
         remark = "Kept, although it nearly decides the class alone"
@@ -100,7 +104,7 @@ def _cautions(field: Field, labels: Ints, sample: Ints) -> Iterator[Note]:
         yield Note("near-target", name, remark, remedy=remedy)
     if column.is_date:
         yield Note("date", name, "Dates were read as days since 1970", remedy="--drop omits them.")
-    elif not column.is_nominal and suspect_zeros(field.cells):
+    elif not column.is_nominal and zeros_stand_apart(levels, sizes):
         remark = "Zeros that probably mean missing were left as zeros"
-        detail = counted(np.count_nonzero(field.cells == 0), "row")
+        detail = counted(sizes[0], "row")
         yield Note("zeros", name, remark, detail, "--steps zeros-missing reads them as missing.")

@@ -17,7 +17,7 @@ _FEW_CLASSES = 10
 
 def default_target(fields: Sequence[Field], declared: bool) -> Field:
     """The one column named like a target, else the last, unless that is in doubt."""
-    fields = [field for field in fields if not pd.isna(field.cells).all()]
+    fields = [f for f in fields if _has_target_word(f) or not pd.isna(f.cells).all()]
     if not fields:
         raise InputError("No column is left to be the target. Name one with --target.")
     last = fields[-1]

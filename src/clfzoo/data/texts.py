@@ -34,8 +34,11 @@ MISSING = frozenset(
     | {"#N/A", "#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?"}
 )
 # Missing among numbers and dates. Among words, `-` may be the opposite of `+`.
-NO_FIGURE = frozenset({"-", "--", "–", "—", ".", "na", "Na", "NAN", "Null", "None"})
+NO_FIGURE = frozenset({"-", "--", "–", "—", ".", "na", "Na", "NAN", "Null"})
 
+TEXT = pa.dictionary(pa.int32(), pa.string())  # how the readers hand over a column of text
+
+_PLAIN = str.maketrans("‘’“”–—", "''\"\"--", "\u200b\ufeff\xad")
 _MISSING = pa.array(sorted(MISSING))
 _NO_FIGURE = pa.array(sorted(MISSING | NO_FIGURE))
 
@@ -49,10 +52,11 @@ class Texts:
 
     @classmethod
     def of(cls, cells: pd.Series) -> "Texts":
-        if isinstance(cells.dtype, pd.ArrowDtype) and cells.dtype.pyarrow_dtype == pa.string():
-            encoded = pa.chunked_array(pa.array(cells)).fill_null("").dictionary_encode()
-            encoded = encoded.combine_chunks()
-            return cls(encoded.dictionary, encoded.indices.to_numpy())
+        if isinstance(cells.dtype, pd.ArrowDtype) and cells.dtype.pyarrow_dtype == TEXT:
+            column = pa.array(cells)
+            column = column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
+            if not column.null_count:
+                return cls(column.dictionary, column.indices.to_numpy())
         if isinstance(cells.dtype, pd.CategoricalDtype):
             codes, distinct = cells.cat.codes.to_numpy(), list(cells.cat.categories)
         else:
@@ -115,7 +119,7 @@ def nominal_values(texts: Texts, *, fold_case: bool, sort: bool) -> Values:
 
 def folded(text: str) -> str:
     """What two spellings of one name or value have in common."""
-    return " ".join(unicodedata.normalize("NFC", text).replace("\u200b", "").casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", text).translate(_PLAIN).casefold().split())
 
 
 def matching(texts: pa.Array, pattern: str) -> Flags:

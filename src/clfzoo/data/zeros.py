@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from clfzoo.arrays import Floats
+from clfzoo.arrays import Floats, Ints
 
 _MIN_DISTINCT = 10  # fewer is a code or a short scale, where 0 is a value like any other
 _MAX_ZEROS = 0.7  # a column that is nearly all zeros records something rare
@@ -12,21 +12,23 @@ _MIN_SHARE = 0.03  # the same gap, as a share of the median
 
 
 def suspect_zeros(cells: Floats) -> bool:
-    """Say whether a column's zeros stand apart from its other values. NaN is ignored.
+    """Say whether a column's zeros probably mean missing. NaN is ignored."""
+    return zeros_stand_apart(*np.unique(cells[~np.isnan(cells)], return_counts=True))
+
+
+def zeros_stand_apart(levels: Floats, sizes: Ints) -> bool:
+    """`levels` are a column's distinct numbers in rising order, and `sizes` count their rows.
 
     A count or an amount runs down to zero: its smallest values are as close to 0 as to each other.
     A measurement stops well short of zero, so the zeros are no part of it.
     """
-    n_zeros = np.count_nonzero(cells == 0)
-    if not n_zeros or (cells < 0).any():
+    if len(levels) <= _MIN_DISTINCT or levels[0] != 0 or sizes[0] > _MAX_ZEROS * sizes.sum():
         return False
-    measured = cells[cells > 0]
-    levels = np.unique(measured)
-    if len(levels) < _MIN_DISTINCT or n_zeros > _MAX_ZEROS * (n_zeros + len(measured)):
-        return False
-    steps = np.diff(levels[: len(levels) // 2 + 1])
+    measured, ranks = levels[1:], np.cumsum(sizes[1:])
+    median = measured[np.searchsorted(ranks, ranks[-1] / 2)]
+    steps = np.diff(measured[: len(measured) // 2 + 1])
     return bool(
-        levels[0] > _MIN_STEPS * np.median(steps)
-        and levels[0] > _MIN_TAIL_STEPS * np.median(steps[:5])
-        and levels[0] > _MIN_SHARE * np.median(measured)
+        measured[0] > _MIN_STEPS * np.median(steps)
+        and measured[0] > _MIN_TAIL_STEPS * np.median(steps[:5])
+        and measured[0] > _MIN_SHARE * median
     )

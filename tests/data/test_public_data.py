@@ -1,0 +1,63 @@
+"""The audit on the papers' datasets, where the right answers are known."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from clfzoo.data.loading import load_dataset
+from clfzoo.data.options import DataOptions
+from clfzoo.errors import InputError
+from tests.data.tables import cells, column, kinds, message, names
+
+BRFSS = "diabetes_binary_health_indicators_BRFSS2015.csv.gz"
+
+
+@pytest.mark.parametrize(
+    ("file", "n_columns", "n_groups"),
+    [("frankfurt.csv", 8, 744), ("diabetes_data_upload.csv", 16, 251)],
+)
+def test_copied_rows_are_grouped(file, n_columns, n_groups, public_data):
+    dataset = load_dataset(public_data / file)
+    assert (len(names(dataset)), len(set(dataset.groups))) == (n_columns, n_groups)
+    assert f"{dataset.n_rows - n_groups:,} of" in message(dataset, "copies")
+    assert load_dataset(public_data / file, DataOptions(as_is=True)).groups is None
+
+
+def test_pima_has_only_its_zeros_to_report(public_data):
+    dataset = load_dataset(public_data / "pima.csv")
+    assert kinds(dataset) == {"zeros"} and dataset.groups is None
+    assert (
+        "zeros: Glucose (5 rows), BloodPressure (35 rows), SkinThickness (227 rows), "
+        "Insulin (374 rows), BMI (11 rows)."
+    ) in message(dataset, "zeros")
+
+
+def test_rtml_loses_only_its_row_number(public_data):
+    dataset = load_dataset(public_data / "rtml_with_insulin.csv")
+    assert dataset.schema.target.name == "Outcome"
+    assert len(names(dataset)) == 7 and "column1" in message(dataset, "id")
+
+
+def test_brfss_is_grouped_only_once_it_is_oversampled(public_data):
+    frame = pd.read_csv(public_data / BRFSS)
+    with pytest.raises(InputError, match=r"--target: 'Diabetes_binary'.*'Income'"):
+        load_dataset(frame)
+    options = DataOptions(target=1)
+    dataset = load_dataset(public_data / BRFSS, options)
+    assert dataset.groups is None and dataset.schema.target.classes == (0, 1)
+    np.testing.assert_array_equal(dataset.values.T, frame.iloc[:, 1:])
+    extra = frame[frame["Diabetes_binary"] == 1].sample(183_000, replace=True, random_state=0)
+    assert "copies" in kinds(load_dataset(pd.concat([frame, extra]), options))
+
+
+def test_the_hospital_data_loads_as_it_comes(public_data):
+    path = public_data / "diabetic_data.csv.gz"
+    dataset = load_dataset(path, DataOptions(target="readmitted"))
+    frame = pd.read_csv(path, keep_default_na=False, dtype=str)
+    aside = {"encounter_id", "patient_nbr", "examide", "citoglipton", "readmitted"}
+    assert set(frame) - set(names(dataset)) == aside
+    assert all(column(dataset, f"diag_{i}").is_nominal for i in (1, 2, 3))
+    np.testing.assert_array_equal(dataset.groups, pd.factorize(frame["patient_nbr"])[0])
+    np.testing.assert_array_equal(np.isnan(cells(dataset, "race")), frame["race"] == "?")
+    assert "None" in column(dataset, "A1Cresult").values
+    assert not np.isnan(cells(dataset, "A1Cresult")).any()

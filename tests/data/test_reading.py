@@ -1,0 +1,281 @@
+import bz2
+import gzip
+import io
+import lzma
+import subprocess
+import sys
+import zipfile
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from clfzoo.data import limits
+from clfzoo.data.describing import describe
+from clfzoo.data.files import decoded
+from clfzoo.data.loading import load_dataset
+from clfzoo.data.options import DataOptions
+from clfzoo.errors import InputError
+from tests.data.tables import assert_same, cells, clinic, kinds, message, names, saved
+
+CLEAN = clinic().to_csv(index=False)
+GERMAN = clinic().to_csv(index=False, sep=";", decimal=",")
+HEADER, BODY = CLEAN.split("\n", 1)
+LINES = CLEAN.splitlines(keepends=True)
+PNG = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + np.random.default_rng(0).bytes(500)
+
+
+def zipped(**members):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, text in members.items():
+            archive.writestr(name, text)
+    return content.getvalue()
+
+
+FORMS = {
+    "semicolons and decimal commas": GERMAN,
+    "a separator hint": "sep=;\n" + GERMAN,
+    "quoted decimal commas": clinic().to_csv(index=False, decimal=","),
+    "tabs": clinic().to_csv(index=False, sep="\t"),
+    "tabs and decimal commas": clinic().to_csv(index=False, sep="\t", decimal=","),
+    "bars": clinic().to_csv(index=False, sep="|"),
+    "spaces": clinic().to_csv(index=False, sep=" "),
+    "a space after each comma": clinic().to_csv(index=False, sep="|", quoting=2).replace("|", ", "),
+    "a title": "Clinic export\n\n\n" + CLEAN,
+    "a title with commas": "Clinic, ward 3, 2024\n\n" + GERMAN,
+    "padded titles": "Clinic export,,,,\nYear,2024,,,\n,,,,\n" + CLEAN,
+    "comments": "# exported, 1 May\n# by the clinic\n" + CLEAN,
+    "a row of units": f"{HEADER}\nyears,kg,mg,,\n{BODY}",
+    "a footnote": CLEAN + "\nSource: the clinic\n",
+    "totals": CLEAN + "Total,4500,90000,,\n",
+    "empty rows": "".join([*LINES[:9], "\n", ",,,,\n", "  \n", *LINES[9:], ",,,,\n\n"]),
+    "a repeated header": "".join([*LINES[:30], LINES[0], *LINES[30:]]),
+    "trailing separators": CLEAN.replace("\n", ",\n"),
+    "trailing separators below the header": f"{HEADER}\n" + BODY.replace("\n", ",\n"),
+    "no last line end": CLEAN.rstrip(),
+    "CRLF": CLEAN.replace("\n", "\r\n"),
+    "CR": CLEAN.replace("\n", "\r"),
+    "a byte-order mark": CLEAN.encode("utf-8-sig"),
+    "UTF-16": CLEAN.encode("utf-16"),
+    "Windows-1252": CLEAN.encode("cp1252"),
+    "gzip": gzip.compress(CLEAN.encode()),
+    "bzip2": bz2.compress(CLEAN.encode()),
+    "xz": lzma.compress(CLEAN.encode()),
+    "zip": zipped(table=CLEAN),
+    "Parquet": clinic().to_parquet(),
+}
+
+
+@pytest.fixture(scope="module")
+def clean():
+    dataset = load_dataset(clinic())
+    assert names(dataset) == ["âge", "weight, kg", "dose [mg]", "city"]
+    assert dataset.findings == ()
+    return dataset
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_each_form_gives_the_clean_table(form, clean, tmp_path):
+    assert_same(load_dataset(saved(tmp_path, FORMS[form])), clean)
+
+
+def test_a_workbook_gives_its_largest_sheet(clean, tmp_path):
+    with pd.ExcelWriter(tmp_path / "book.xlsx") as book:
+        pd.DataFrame({"Notes": ["Read me"]}).to_excel(book, sheet_name="About", index=False)
+        clinic().to_excel(book, sheet_name="Cases", index=False, startrow=2, startcol=1)
+        book.sheets["Cases"]["A1"] = "Clinic export"
+    dataset = load_dataset(tmp_path / "book.xlsx")
+    assert_same(dataset, clean)
+    assert "'Cases'" in message(dataset, "sheet")
+    assert "row 1" in message(dataset, "skipped-lines")
+
+
+@pytest.mark.parametrize("word", ["âge", "é", "Größe", "€5", "año", "Þór", "l’été", "µg", "Å"])
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-16"])
+@pytest.mark.parametrize("rest", [",y\n1,a\n", ",y\n1,ab\n"])
+def test_short_files_are_decoded_right(word, encoding, rest):
+    assert decoded((word + rest).encode(encoding)) == word + rest
+
+
+def test_an_accent_far_down_a_file_is_decoded_right():
+    text = "a,b\n" * 50_000 + "é,b\n" + "a,b\n" * 333
+    assert decoded(text.encode("cp1252")) == decoded(text.encode()) == text
+
+
+@pytest.mark.parametrize(
+    "body",
+    [BODY, GERMAN.split("\n", 1)[1], "A title\n\n" + BODY],
+    ids=["commas", "semicolons", "title"],
+)
+def test_without_a_header_the_first_row_is_data(body, clean, tmp_path):
+    dataset = load_dataset(saved(tmp_path, body), DataOptions(target="5"))
+    np.testing.assert_array_equal(dataset.values, clean.values)
+    assert dataset.schema.target.name == "column5"
+    assert "first row is data" in message(dataset, "no-header")
+
+
+@pytest.mark.parametrize("header", [True, False])
+def test_a_header_is_told_from_data_in_a_table_of_words(header, tmp_path):
+    words = clinic().assign(side=np.resize(["left", "right"], 60))[["city", "side", "sick"]]
+    path = saved(tmp_path, words.to_csv(index=False, header=header))
+    dataset = load_dataset(path)
+    assert dataset.n_rows == 60
+    assert ("no-header" in kinds(dataset)) != header
+
+
+@pytest.mark.parametrize("header", [["400", "410", "420", "kind"], ["0", "1", "2", "3"]])
+def test_numbers_can_be_column_names(header, tmp_path):
+    frame = clinic().drop(columns="city").set_axis(header, axis=1)
+    dataset = load_dataset(saved(tmp_path, frame))
+    assert (names(dataset), dataset.n_rows) == (header[:3], 60)
+
+
+def test_alike_and_blank_headers_get_names_of_their_own(tmp_path):
+    dataset = load_dataset(saved(tmp_path, "x,x,,x (2),sick\n" + BODY))
+    assert names(dataset) == ["x", "x (3)", "column3", "x (2)"]
+
+
+def test_row_names_from_r_do_not_shift_the_columns(clean, tmp_path):
+    assert_same(load_dataset(saved(tmp_path, clinic().to_csv(index_label=False))), clean)
+
+
+def test_an_unusual_first_row_is_not_taken_for_the_header(tmp_path):
+    frame = clinic()[["city", "sick"]]
+    frame.loc[0] = ["Oslo", "unsure"]
+    dataset = load_dataset(saved(tmp_path, frame.to_csv()), DataOptions(target="sick"))
+    assert (names(dataset), dataset.n_rows) == (["city"], 60)
+
+
+def test_a_cell_may_span_lines_and_later_lines_keep_their_numbers(tmp_path):
+    frame = clinic().astype(object)
+    frame.loc[0, "city"] = "two\nlines"
+    frame.loc[5, "âge"] = "4..5"
+    dataset = load_dataset(saved(tmp_path, frame))
+    assert dataset.n_rows == 60
+    assert "line 8" in message(dataset, "slip")
+
+
+def test_short_rows_end_in_missing_cells(tmp_path):
+    frame = clinic()[["sick", "âge", "weight, kg"]]
+    frame.loc[1::3, "weight, kg"] = np.nan
+    text = frame.to_csv(index=False, sep=";").replace(";\n", "\n")
+    dataset = load_dataset(saved(tmp_path, text), DataOptions(target="sick"))
+    np.testing.assert_array_equal(cells(dataset, "weight, kg"), frame["weight, kg"])
+    assert "20 rows, first on line 3" in message(dataset, "short-rows")
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "empty"),
+        ("\n \n", "empty"),
+        (",,\n,,\n", "empty"),
+        (HEADER, "no rows"),
+        (HEADER + "\n\n", "no rows"),
+        (PNG, "not text"),
+        ("Dear reader.\nHello.\nGoodbye.\n", "one column"),
+        (gzip.compress(CLEAN.encode())[:200], "decompress"),
+        (zipped(a="1", b="2"), "2 files"),
+        (zipped(mimetype="letter"), "workbook"),
+        (clinic().to_parquet()[:900], "Parquet"),
+        ("".join([*LINES[:9], "1,2,3,Paris, France,no\n", *LINES[9:]]), "Line 10 has 6 cells"),
+        ("".join([*LINES[:9], '1,2,3,Paris,"no\n', *LINES[9:]]), "Line 10 opens a quote"),
+        (CLEAN + BODY * 2 + '1,2,3,Paris,"no\n' + BODY, "Line 182 opens a quote"),
+    ],
+    ids=lambda value: value if len(value) < 25 and isinstance(value, str) else "file",
+)
+def test_an_unusable_file_gets_one_clear_line(content, cause, tmp_path):
+    with pytest.raises(InputError, match=cause) as error:
+        load_dataset(saved(tmp_path, content))
+    assert "\n" not in str(error.value)
+
+
+def test_a_missing_file_gets_the_nearest_name(tmp_path):
+    saved(tmp_path, CLEAN, "clinic.csv")
+    with pytest.raises(InputError, match=r"no file .*Did you mean 'clinic.csv'"):
+        load_dataset(tmp_path / "clinc.csv")
+    with pytest.raises(InputError, match="Name a file"):
+        load_dataset(tmp_path)
+
+
+@pytest.mark.parametrize("form", ["gzip", "xz", "zip", "Parquet"])
+def test_the_decompressed_size_is_limited(form, monkeypatch, tmp_path):
+    frame = pd.DataFrame({"x": np.arange(20_000), "y": "no"})
+    text = ("1,no\n" * 40_000).encode()
+    content = {
+        "gzip": gzip.compress(text),
+        "xz": lzma.compress(text),
+        "zip": zipped(table=text),
+        "Parquet": frame.to_parquet(compression="gzip"),
+    }[form]
+    monkeypatch.setattr(limits, "MAX_BYTES", 150_000)
+    assert len(content) < limits.MAX_BYTES
+    with pytest.raises(InputError, match="once decompressed"):
+        load_dataset(saved(tmp_path, content))
+
+
+def test_the_columns_are_limited(tmp_path):
+    with pytest.raises(InputError, match="100,001 columns, and the limit is 100,000"):
+        load_dataset(saved(tmp_path, ("1," * limits.MAX_COLUMNS + "1\n") * 3))
+
+
+def test_a_dataset_is_named_after_its_file(tmp_path):
+    path = saved(tmp_path, FORMS["gzip"], "ward.3.csv.gz")
+    assert load_dataset(path).name == "ward.3"
+    assert load_dataset(str(path), name="mine").name == "mine"
+
+
+def test_a_frame_is_left_as_it_was_and_its_rows_count_from_zero():
+    frame = clinic().set_axis(range(600, 0, -10))
+    frame.loc[600, "weight, kg"] = np.inf
+    before = frame.copy()
+    dataset = load_dataset(frame)
+    pd.testing.assert_frame_equal(frame, before)
+    assert dataset.source_rows.tolist() == list(range(60))
+    assert dataset.values.flags.c_contiguous and dataset.values.flags.writeable
+
+
+def test_every_kind_of_dtype_gives_the_clean_table(clean):
+    for frame in (
+        clinic().convert_dtypes(),
+        clinic().convert_dtypes(dtype_backend="pyarrow"),
+        clinic().astype(object),
+        clinic().astype(str),
+        clinic().astype({"city": "category", "sick": "category"}),
+    ):
+        assert_same(load_dataset(frame), clean)
+
+
+def test_an_array_is_a_table_without_a_header(clean):
+    dataset = load_dataset(clinic().to_numpy())
+    np.testing.assert_array_equal(dataset.values, clean.values)
+    assert names(dataset) == ["column1", "column2", "column3", "column4"]
+    with pytest.raises(InputError, match="rows by columns"):
+        load_dataset(np.arange(5))
+
+
+def test_reading_imports_nothing_heavy(tmp_path):
+    code = (
+        "import sys, clfzoo.data.dataset; assert 'pandas' not in sys.modules;"
+        "from clfzoo.data.loading import load_dataset; load_dataset(sys.argv[1]);"
+        "print(*{'sklearn', 'scipy', 'numba'} & set(sys.modules))"
+    )
+    command = [sys.executable, "-c", code, saved(tmp_path, CLEAN)]
+    assert subprocess.run(command, capture_output=True, check=True).stdout.strip() == b""
+
+
+PIECES = [*",;\t\"\n\n\n '-.%$?1102ab", "1,5", "inf", "1e999", "2024-01-31", "13/1/20", "id", "é"]
+
+
+@settings(max_examples=150)
+@given(st.lists(st.sampled_from(PIECES), max_size=60).map("".join))
+def test_any_text_is_read_or_refused_in_one_line(tmp_path_factory, text):
+    try:
+        description = describe(saved(tmp_path_factory.getbasetemp(), text))
+    except InputError as error:
+        assert "\n" not in str(error)
+    else:
+        assert (description.dataset is None) == (description.refusal is not None)
