@@ -55,7 +55,7 @@ class Pile(NamedTuple):
 
     @classmethod
     def empty(cls, size: int, arity: Ints) -> "Pile":
-        ends = np.empty(arity.max() + 3, dtype=np.int64)
+        ends = np.empty(arity.max(initial=0) + 3, dtype=np.int64)
         return cls(np.empty(size, dtype=np.uint32), np.empty(size, dtype=np.int64), ends)
 
 

@@ -48,7 +48,10 @@ class Tally(NamedTuple):
 
     @classmethod
     def empty(cls, data: Training, n_classes: int) -> "Tally":
-        n_rows, n_codes = len(data.labels), int((data.starts[1:] - data.starts[:-1]).max()) + 1
+        n_rows, n_codes = (
+            len(data.labels),
+            int((data.starts[1:] - data.starts[:-1]).max(initial=0)) + 1,
+        )
         size = n_codes << (n_classes - 1).bit_length()
         n_cells = min(n_rows, size) + 2 * n_classes + 2  # a two-way test's cells and two ends
         totals, gaps, below, above = np.zeros((4, n_classes), dtype=np.int64)
