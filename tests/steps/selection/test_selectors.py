@@ -32,6 +32,13 @@ def test_a_column_of_many_values_does_not_set_the_bar_for_the_others():
     assert selected("info-gain", sample_of(frame, labels)) == ["x0", "x1", "x2"]
 
 
+def test_nearly_constant_columns_do_not_set_the_bar_for_the_others():
+    frame, labels = planted(3000, 0, shift=0.4)
+    for row in range(10):
+        frame[f"rare{row}"] = np.where(np.arange(3000) == row, "yes", "no")
+    assert selected("gain-ratio", sample_of(frame, labels)) == ["x0", "x1", "x2"]
+
+
 def test_cfs_takes_one_of_two_equal_columns_with_thousands_of_values():
     labels = np.arange(2400) % 2
     codes = (np.arange(2400) // 4 * 2 + labels).astype(str)

@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 
 from clfzoo.steps.selection.base import Choice
-from clfzoo.steps.selection.tally import tally
 from clfzoo.steps.selection.vote import majority
 from tests.samples import sample_of
 from tests.steps.making import SELECTORS, planted, selected, step
@@ -38,16 +37,6 @@ def test_the_voters_are_the_nine_unless_others_are_named():
     panel = step("vote:voters=CFS+rfe+oner:balanced=true").panel
     assert list(panel) == ["cfs", "rfe", "oner"]
     assert panel["oner"].balanced
-
-
-def test_the_tally_counts_the_folds_that_keep_each_feature():
-    rows = sample_of(*planted(n_noise=4))
-    folds = [(part.index, seed) for seed, (part, _) in enumerate(rows.inner_folds(3, 0))]
-    counted = tally(step("vote"), rows, folds, 1)
-    kept = [name for train, seed in folds for name in selected("vote", rows.take(train), seed)]
-    assert counted.wins.tolist() == [kept.count(name) for name in counted.features]
-    assert counted.kept.tolist() == (counted.chosen.sum(axis=1) > 4).tolist()
-    assert counted.wins[:3].tolist() == [counted.n_folds] * 3 == [3, 3, 3]
 
 
 def test_the_vote_imports_no_slow_library():

@@ -12,8 +12,10 @@ from clfzoo.steps.selection.base import Choice, Selector
 
 SHUFFLED_COPIES = 100
 
-# A nominal column with more values than this scores high by chance. Its copies would set the bar
-# for all, so it has a bar of its own.
+# Two kinds of column can score high by chance, and their copies would set the bar for all. So
+# nearly constant columns form a second pool, and a nominal one of many values a pool of its own.
+ORDINARY, NEARLY_CONSTANT = -1, -2
+FEW_ROWS = 0.02
 FEW_VALUES = 10
 OWN_COPIES = 20
 
@@ -42,13 +44,13 @@ class Ranker(ChanceSelector):
         """Score each column by itself. The higher, the better."""
 
     def choose(self, train: Sample, seed: int) -> Choice:
-        copies, sources = train.shared(("shuffled", seed), lambda: _shuffled_copies(train, seed))
+        key = ("shuffled", seed)
+        copies, pools, copies_pools = train.shared(key, lambda: _shuffled_copies(train, seed))
         scores, by_chance = self.score(train, seed), self.score(copies, seed)
-        pools = np.where(train.arity > FEW_VALUES, np.arange(len(scores)), -1)
         chosen = np.empty(len(scores), dtype=np.bool_)
         for pool in np.unique(pools):
             members = pools == pool
-            chosen[members] = self.beats(scores[members], by_chance[members[sources]])
+            chosen[members] = self.beats(scores[members], by_chance[copies_pools == pool])
         return Choice(chosen, scores)
 
 
@@ -59,17 +61,28 @@ class Correlation(Ranker):
         return class_correlations(train)
 
 
-def _shuffled_copies(train: Sample, seed: int) -> tuple[Sample, Ints]:
-    """Return the copies, and the column that each is of."""
+def _shuffled_copies(train: Sample, seed: int) -> tuple[Sample, Ints, Ints]:
+    """Return the copies, each column's pool, and each copy's pool."""
     rng = np.random.default_rng(seed)
-    pooled = rng.permutation(np.flatnonzero(train.arity <= FEW_VALUES))
+    pools = _pools(train)
     sources = np.concatenate(
         [
-            np.tile(pooled, SHUFFLED_COPIES)[:SHUFFLED_COPIES],
-            np.repeat(np.flatnonzero(train.arity > FEW_VALUES), OWN_COPIES),
+            np.resize(
+                rng.permutation(np.flatnonzero(pools == pool)),
+                SHUFFLED_COPIES if pool in (ORDINARY, NEARLY_CONSTANT) else OWN_COPIES,
+            )
+            for pool in np.unique(pools)
         ]
     )
     values = train.values[sources]
     rng.permuted(values, axis=1, out=values)
     columns = tuple(train.columns[source] for source in sources)
-    return train.with_table(Table(columns, values)), sources
+    return train.with_table(Table(columns, values)), pools, pools[sources]
+
+
+def _pools(train: Sample) -> Ints:
+    codes, middle = train.ranks.codes, len(train) // 2
+    # A value that fills most of a column is its median.
+    differing = (codes != np.partition(codes, middle)[:, [middle]]).mean(axis=1)
+    shared = np.where(differing < FEW_ROWS, NEARLY_CONSTANT, ORDINARY)
+    return np.where(train.arity > FEW_VALUES, np.arange(len(codes)), shared)

@@ -59,7 +59,9 @@ def _eliminate(train: Sample, sizes: list[int]) -> Iterator[tuple[Ints, Logistic
         yield columns, model
         # Centred on all classes, so that it does not matter which one is the reference.
         slopes = np.vstack([model.coefficients[:, 1:], np.zeros(len(model.encoder.source))])
-        importance = np.bincount(model.encoder.source, slopes.var(axis=0)).astype(np.float64)
+        # The mean over a column's indicators: a sum would grow with their number, by noise alone.
+        sources = model.encoder.source
+        importance = np.bincount(sources, slopes.var(axis=0)) / np.bincount(sources)
 
 
 def _log_loss(columns: Ints, model: LogisticModel, test: Sample) -> float:

@@ -1,41 +1,32 @@
 """Who votes for which column, and how often each column is kept across folds."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-
 import numpy as np
+import pandas as pd
 
-from clfzoo.arrays import Flags, Floats, Ints
 from clfzoo.core.sample import Sample
+from clfzoo.core.splits import Splits, split_seed
 from clfzoo.steps.selection.vote import Vote, majority
 
 
-@dataclass(frozen=True, eq=False)
-class Tally:
-    features: tuple[str, ...]
-    voters: tuple[str, ...]
-    chosen: Flags  # features x voters, on all the rows
-    kept: Flags  # by the vote on all the rows
-    wins: Ints  # the number of folds whose vote kept each feature
-    n_folds: int
-    standing: Floats  # the votes on all the rows, plus a fraction that breaks ties
+def tally(vote: Vote, rows: Sample, splits: Splits, seed: int) -> pd.DataFrame:
+    """Return a line for each feature, with the most often kept first.
 
-
-def tally(vote: Vote, rows: Sample, folds: Iterable[tuple[Ints, int]], seed: int) -> Tally:
-    """Hold the vote on all the rows, and again for each fold's training positions and seed."""
+    The voters' columns, `votes` and `kept` are the vote on all the rows. `wins` is how many of the
+    `folds` kept the feature, each on its training rows, just as in a comparison with this seed.
+    """
     ballots = vote.ballots(rows, seed)
     verdict = majority(list(ballots.values()))
-    positions = np.arange(len(rows.columns))
-    kept_in_folds = [
-        np.isin(positions, vote.select(rows.take(training), fold_seed).kept)
-        for training, fold_seed in folds
-    ]
-    return Tally(
-        features=tuple(column.name for column in rows.columns),
-        voters=tuple(ballots),
-        chosen=np.column_stack([ballot.chosen for ballot in ballots.values()]),
-        kept=np.isin(positions, verdict.kept),
-        wins=np.sum(kept_in_folds, axis=0),
-        n_folds=len(kept_in_folds),
-        standing=verdict.scores,
+    wins = np.zeros(len(rows.columns), dtype=np.int64)
+    for split in range(len(splits)):
+        wins[vote.select(rows.take(splits.train(split)), split_seed(seed, split)).kept] += 1
+    table = pd.DataFrame(
+        {
+            "feature": [column.name for column in rows.columns],
+            **{name: ballot.chosen for name, ballot in ballots.items()},
+            "votes": np.sum([ballot.chosen for ballot in ballots.values()], axis=0),
+            "kept": np.isin(np.arange(len(wins)), verdict.kept),
+            "wins": wins,
+            "folds": len(splits),
+        }
     )
+    return table.iloc[np.lexsort((-verdict.scores, -wins))].reset_index(drop=True)
