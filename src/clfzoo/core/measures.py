@@ -8,10 +8,11 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from clfzoo.arrays import Flags, Floats, Ints
+from clfzoo.arrays import Floats, Ints
 from clfzoo.core.learner import Prediction
 from clfzoo.data.dataset import Target
 
@@ -48,64 +49,95 @@ class Outcomes:
         return right, actual, predicted
 
 
-def accuracy(outcomes: Outcomes) -> float:
-    return _ratio(np.count_nonzero(outcomes.actual == outcomes.predicted), len(outcomes.actual))
+class Tallies(NamedTuple):
+    """The counts of many sets of outcomes, with the classes on the last axis.
+
+    A measure that reads only counts gives an array of scores for these, so a bootstrap is one call.
+    """
+
+    counts: tuple[Floats, Floats, Floats]
+    positive: int | None
 
 
-def balanced_accuracy(outcomes: Outcomes) -> float:
+Counted = Outcomes | Tallies
+Score = Any  # a float for Outcomes, and an array for Tallies
+
+
+def accuracy(outcomes: Counted) -> Score:
+    right, actual, _ = outcomes.counts
+    return _ratio(right.sum(-1), actual.sum(-1))
+
+
+def balanced_accuracy(outcomes: Counted) -> Score:
     right, actual, _ = outcomes.counts
     return _macro(right, actual, actual > 0)
 
 
-def precision(outcomes: Outcomes) -> float:
+def precision(outcomes: Counted) -> Score:
     right, _, predicted = outcomes.counts
     return _per_class(outcomes, right, predicted)
 
 
-def recall(outcomes: Outcomes) -> float:
+def recall(outcomes: Counted) -> Score:
     right, actual, _ = outcomes.counts
     return _per_class(outcomes, right, actual)
 
 
-def specificity(outcomes: Outcomes) -> float:
-    _, actual, _ = outcomes.counts
-    return _per_class(outcomes, _true_negatives(outcomes), actual.sum() - actual)
-
-
-def npv(outcomes: Outcomes) -> float:
-    _, _, predicted = outcomes.counts
-    return _per_class(outcomes, _true_negatives(outcomes), predicted.sum() - predicted)
-
-
-def f_measure(outcomes: Outcomes) -> float:
+def specificity(outcomes: Counted) -> Score:
     right, actual, predicted = outcomes.counts
-    if outcomes.positive is not None and not predicted[outcomes.positive]:
-        return math.nan
-    return _per_class(outcomes, 2 * right, actual + predicted)
+    negatives = actual.sum(-1, keepdims=True) - actual
+    return _per_class(outcomes, negatives - predicted + right, negatives)
 
 
-def f_macro(outcomes: Outcomes) -> float:
+def npv(outcomes: Counted) -> Score:
+    right, actual, predicted = outcomes.counts
+    cleared = predicted.sum(-1, keepdims=True) - predicted
+    return _per_class(outcomes, cleared - actual + right, cleared)
+
+
+def f_measure(outcomes: Counted) -> Score:
+    right, actual, predicted = outcomes.counts
+    whole = actual + predicted
+    if outcomes.positive is not None:
+        whole = whole * (predicted > 0)
+    return _per_class(outcomes, 2 * right, whole)
+
+
+def f_macro(outcomes: Counted) -> Score:
     right, actual, predicted = outcomes.counts
     return _macro(2 * right, actual + predicted, actual + predicted > 0)
 
 
-def f_weighted(outcomes: Outcomes) -> float:
+def f_weighted(outcomes: Counted) -> Score:
     """Weka's weighted average, which is undefined if a class with rows is never predicted."""
+    _, actual, predicted = outcomes.counts
+    ignores_a_class = ((actual > 0) & (predicted == 0)).any(-1)
+    return np.where(ignores_a_class, np.nan, f_by_class_size(outcomes))[()]
+
+
+def f_by_class_size(outcomes: Counted) -> Score:
+    """`f_weighted`, with 0 for a class that is never predicted."""
     right, actual, predicted = outcomes.counts
-    if not predicted[actual > 0].all():
-        return math.nan
-    return float(np.average(2 * right / np.maximum(actual + predicted, 1), weights=actual))
+    return _macro(2 * right, actual + predicted, actual)
 
 
-def mcc(outcomes: Outcomes) -> float:
-    right, actual, predicted = (counts / len(outcomes.actual) for counts in outcomes.counts)
-    spread = (1 - actual @ actual) * (1 - predicted @ predicted)
-    return _ratio(right.sum() - actual @ predicted, math.sqrt(spread))
+def mcc(outcomes: Counted) -> Score:
+    right, actual, predicted = _in_floats(outcomes)
+    n_rows = actual.sum(-1)
+    spread = (n_rows**2 - np.vecdot(actual, actual)) * (n_rows**2 - np.vecdot(predicted, predicted))
+    return _ratio(n_rows * right.sum(-1) - np.vecdot(actual, predicted), np.sqrt(spread))
 
 
-def kappa(outcomes: Outcomes) -> float:
-    right, actual, predicted = (counts / len(outcomes.actual) for counts in outcomes.counts)
-    return _ratio(right.sum() - actual @ predicted, 1 - actual @ predicted)
+def kappa(outcomes: Counted) -> Score:
+    right, actual, predicted = _in_floats(outcomes)
+    n_rows, by_chance = actual.sum(-1), np.vecdot(actual, predicted)
+    return _ratio(n_rows * right.sum(-1) - by_chance, n_rows**2 - by_chance)
+
+
+READ_ONLY_COUNTS = frozenset(
+    {accuracy, balanced_accuracy, precision, recall, specificity, npv, mcc, kappa}
+    | {f_measure, f_macro, f_weighted}
+)
 
 
 def roc_auc(outcomes: Outcomes) -> float:
@@ -145,25 +177,25 @@ def brier(outcomes: Outcomes) -> float:
     )
 
 
-def _ratio(part: float, whole: float) -> float:
-    return float(part / whole) if whole else math.nan
+def _ratio(part: Any, whole: Any) -> Score:
+    return part / np.where(whole, whole, np.nan)
 
 
-def _macro(part: Ints, whole: Ints, counted: Flags) -> float:
+def _macro(part: Any, whole: Any, weights: Any) -> Score:
     """A class whose own ratio is undefined counts as 0, so that ignoring a class never pays."""
-    return float((part / np.maximum(whole, 1))[counted].mean())
+    return _ratio((part / np.where(whole, whole, 1) * weights).sum(-1), weights.sum(-1))
 
 
-def _per_class(outcomes: Outcomes, part: Ints, whole: Ints) -> float:
+def _per_class(outcomes: Counted, part: Any, whole: Any) -> Score:
     if outcomes.positive is not None:
-        return _ratio(part[outcomes.positive], whole[outcomes.positive])
+        return _ratio(part[..., outcomes.positive], whole[..., outcomes.positive])
     _, actual, predicted = outcomes.counts
     return _macro(part, whole, actual + predicted > 0)
 
 
-def _true_negatives(outcomes: Outcomes) -> Ints:
-    right, actual, predicted = outcomes.counts
-    return actual.sum() - actual - predicted + right
+def _in_floats(outcomes: Counted) -> list[Floats]:
+    """Products of four counts overflow integers."""
+    return [np.asarray(counts, dtype=np.float64) for counts in outcomes.counts]
 
 
 def _against_the_rest(outcomes: Outcomes, area: Callable[[Floats, Floats], float]) -> float:

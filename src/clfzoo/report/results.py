@@ -1,15 +1,78 @@
-"""Results that can show themselves."""
+"""Results that can judge and show themselves."""
 
 import io
+from functools import cached_property
 
+import pandas as pd
 from rich.console import Console
 
 from clfzoo.evaluation import results
+from clfzoo.evaluation.candidates import PLAIN
+from clfzoo.evaluation.records import DatasetRecord
+from clfzoo.evaluation.statistics import (
+    Change,
+    Ranking,
+    Verdict,
+    changes_of,
+    rank_across,
+    verdict_of,
+)
+from clfzoo.report import tables
 from clfzoo.report.terminal import comparison_view
 
 
 class Results(results.Results):
-    """A comparison's `summary`, `folds`, `predictions`, `splits` and `findings`, as DataFrames."""
+    """A comparison, as DataFrames.
+
+    What happened: `summary`, `folds`, `predictions`, `splits`, `findings`, `per_class` and
+    `selections`. What it shows: `winners`, `variant_tests` and `mean_ranks`.
+    """
+
+    @cached_property
+    def summary(self) -> pd.DataFrame:
+        """A row for each dataset, variant and classifier, best first, tested against the best."""
+        scores = results.Results.summary.func(self)
+        return scores.merge(tables.tests_against_best(self), "left", results.KEY)
+
+    @cached_property
+    def winners(self) -> pd.DataFrame:
+        """Each dataset's best: its bias-corrected score, and whether that beats chance."""
+        return tables.winners(self)
+
+    @cached_property
+    def variant_tests(self) -> pd.DataFrame:
+        """Each classifier's variant against its plain form, in the measure that ranks."""
+        return tables.variant_tests(self)
+
+    @cached_property
+    def mean_ranks(self) -> pd.DataFrame:
+        """Over several datasets, best first. `ranking` holds the Friedman test."""
+        return tables.mean_ranks(self)
+
+    @cached_property
+    def per_class(self) -> pd.DataFrame:
+        """Each class against the rest."""
+        return tables.per_class(self)
+
+    @cached_property
+    def selections(self) -> pd.DataFrame:
+        """In how many training folds the selectors, or their vote, kept each feature."""
+        return tables.selections(self)
+
+    @cached_property
+    def ranking(self) -> Ranking | None:
+        return rank_across(self)
+
+    @cached_property
+    def variants(self) -> list[str]:
+        """Those besides the plain one."""
+        return list(dict.fromkeys(e.variant for e in self.entries if e.variant != PLAIN))
+
+    def verdict(self, record: DatasetRecord) -> Verdict | None:
+        return self._verdicts[record]
+
+    def changes(self, record: DatasetRecord, variant: str) -> list[Change]:
+        return self._changes[record, variant]
 
     def __repr__(self) -> str:
         return self._recorded().export_text().rstrip()
@@ -17,6 +80,14 @@ class Results(results.Results):
     def _repr_html_(self) -> str:
         page = '<pre style="font-family:monospace;line-height:1.3">{code}</pre>'
         return self._recorded().export_html(code_format=page, inline_styles=True)
+
+    @cached_property
+    def _verdicts(self) -> dict[DatasetRecord, Verdict | None]:
+        return {record: verdict_of(self, record) for record in self.datasets}
+
+    @cached_property
+    def _changes(self) -> dict[tuple[DatasetRecord, str], list[Change]]:
+        return {(d, v): changes_of(self, d, v) for d in self.datasets for v in self.variants}
 
     def _recorded(self) -> Console:
         console = Console(file=io.StringIO(), record=True, width=100, force_jupyter=False)

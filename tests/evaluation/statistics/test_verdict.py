@@ -1,0 +1,81 @@
+import itertools
+
+import numpy as np
+import pytest
+
+from clfzoo.core import measures
+from clfzoo.evaluation.records import Failure
+from clfzoo.evaluation.statistics import holm, paired_test
+from clfzoo.evaluation.statistics.bootstrap import resample
+from clfzoo.registry import MeasureSpec, find
+from tests.evaluation.statistics.simulating import equal_classifiers
+from tests.report.making import dataset, results_of
+
+PROTOCOLS = [{"repeats": 1}, {"holdout": 0.3}]
+
+
+def verdict_on(results):
+    return results.verdict(results.datasets[0])
+
+
+@pytest.mark.parametrize("protocol", PROTOCOLS, ids=str)
+def test_at_most_one_run_in_twenty_tells_38_equal_classifiers_apart(protocol):
+    runs = [verdict_on(equal_classifiers(seed, 0.5, **protocol)) for seed in range(100)]
+    assert sum(len(verdict.tied) < 38 for verdict in runs) <= 5
+
+
+@pytest.mark.parametrize("rank_by", ["f_measure", "auc"])
+@pytest.mark.parametrize("protocol", PROTOCOLS, ids=str)
+def test_on_random_labels_the_corrected_interval_covers_chance(protocol, rank_by):
+    runs = (equal_classifiers(seed, 0, rank_by=rank_by, **protocol) for seed in range(20))
+    score, corrected, low, high, chance, beats = np.transpose([verdict_on(r).winner for r in runs])
+    assert np.sum((low <= chance) & (chance <= high)) >= 19 and beats.sum() <= 1
+    assert np.mean(score - chance) > 0.07 > 2 * abs(np.mean(corrected - chance))
+
+
+@pytest.mark.parametrize("rank_by", ["f_measure", "mcc", "f_weighted", "pr_auc", "log_loss"])
+@pytest.mark.parametrize("classes", ["ab", "abc"])
+@pytest.mark.parametrize("protocol", PROTOCOLS, ids=str)
+def test_real_differences_are_found(protocol, classes, rank_by):
+    skills = {"poor": 0.3, "good": 2.0, "twin": 2.0}
+    verdict = verdict_on(results_of(skills, dataset(900, classes), rank_by=rank_by, **protocol))
+    assert {entry.classifier for entry in verdict.tied} == {"good", "twin"}
+    assert verdict.winner.beats_chance
+    assert verdict.winner.low < verdict.winner.score < verdict.winner.high
+
+
+def test_p_values_are_corrected_over_all_pairs():
+    results = results_of({name: skill / 4 for skill, name in enumerate("abcde")})
+    pairs = list(itertools.combinations(results.ranked(results.datasets[0]), 2))
+    expected = holm(np.array([paired_test(results, *pair).p_value for pair in pairs]))[:4]
+    np.testing.assert_allclose(results.summary["p_vs_best"][1:], expected)
+    assert results.summary["tied_with_best"].tolist() == [True, *(expected >= 0.05)]
+
+
+def test_any_measure_is_resampled_much_as_the_counting_ones_are():
+    results = results_of({"a": 1.0, "b": 1.1}, dataset(2_000), repeats=1)
+    cards = [results.card(entry) for entry in results.entries]
+    plugins = MeasureSpec("mine", lambda outcomes: measures.accuracy(outcomes), "Accuracy again.")
+    exact, rough = (resample(cards, spec, 1) for spec in (find("measures", "accuracy"), plugins))
+    assert rough.left_out.mean() == pytest.approx(exact.left_out.mean(), abs=0.003)
+    assert rough.left_out.std() == pytest.approx(exact.left_out.std(), rel=0.3)
+    assert rough.by_chance.mean() == pytest.approx(exact.by_chance.mean(), abs=0.01)
+
+
+def test_a_variant_is_tested_against_its_plain_form():
+    plain = dict.fromkeys(["up", "same", "down", "broken"], 1.0)
+    varied = {("x", "up"): 2.5, ("x", "same"): 1.0, ("x", "down"): 0.0, ("x", "broken"): 1.0}
+    results = results_of(plain | varied)
+    results.entries[-1].failure = Failure("failed", "It broke.")
+    tests = results.variant_tests.set_index("classifier")
+    assert tests["effect"].to_dict() == {"up": 1, "same": 0, "down": -1}
+    alone = paired_test(results, results.entries[4], results.entries[0])
+    assert tests.loc["up", "p_value"] == pytest.approx(alone.p_value)
+    assert tests.loc["up", "p_holm"] == pytest.approx(3 * alone.p_value)
+
+
+def test_there_is_no_verdict_without_a_score():
+    results = results_of({"a": 1.0})
+    results.entries[0].failure = Failure("failed", "It broke.")
+    assert verdict_on(results) is None and results.winners.empty
+    assert results.summary["tied_with_best"].isna().all()

@@ -1,0 +1,50 @@
+"""Results with known predictions, made without fitting anything."""
+
+import numpy as np
+
+from clfzoo.core.learner import Prediction
+from clfzoo.data.dataset import Column, Dataset, Schema, Target
+from clfzoo.evaluation.comparison import record_of
+from clfzoo.evaluation.experiment import Experiment
+from clfzoo.evaluation.records import Entry, FoldResult
+from clfzoo.report.results import Results
+
+
+def dataset(
+    n_rows=300, classes=("no", "yes"), columns=("a", "b"), name="made", seed=0, groups=None
+):
+    rng = np.random.default_rng([seed, 99])
+    labels = rng.permutation(np.arange(n_rows) % (len(classes) + 1) % len(classes))
+    if groups is not None:
+        labels = labels[groups]
+    target = Target("outcome", tuple(classes), 1 if len(classes) == 2 else None)
+    values = rng.normal(size=(len(columns), n_rows)) + labels
+    values[0, ::7] = np.nan
+    schema = Schema(tuple(map(Column, columns)), target)
+    return Dataset(name, schema, values, labels, np.ones(n_rows), groups, np.arange(n_rows))
+
+
+def results_of(skills, *datasets, seed=0, **options):
+    """`skills` maps a name, or a variant and a name, to how far its scores lean to the truth.
+
+    A classifier errs on much the same rows in each repeat, and alike within a group, as real ones do.
+    """
+    rng = np.random.default_rng([seed, 77])
+    datasets = datasets or [dataset(seed=seed)]
+    experiment = Experiment.of({"data": [each.name for each in datasets], "seed": seed, **options})
+    records = [record_of(each, experiment) for each in datasets]
+    entries = []
+    for record in records:
+        truth = np.eye(len(record.target.classes))[record.labels]
+        for key, skill in skills.items():
+            entry = Entry(record, *(("plain", key) if isinstance(key, str) else key), "made")
+            lasting = rng.normal(size=truth.shape)
+            lasting = skill * truth + (lasting if record.groups is None else lasting[record.groups])
+            for split, rows in enumerate(record.test_rows):
+                odds = np.exp(lasting[rows] + 0.5 * rng.normal(size=truth[rows].shape))
+                prediction = Prediction.of(odds / odds.sum(axis=1, keepdims=True))
+                entry.folds[split] = FoldResult(
+                    prediction, 0.01 * (1 + len(entries)), 0.001, {}, ()
+                )
+            entries.append(entry)
+    return Results(experiment, records, entries, {"python": "3.11.7", "clfzoo": "0.1.0"})
