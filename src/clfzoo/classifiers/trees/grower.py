@@ -43,7 +43,7 @@ def grow_trees(train: Sample, bags: np.ndarray, rules: Rules, state: State) -> I
     data = Training.of(train)
     scale, units = _in_scale(bags)
     tally = Tally.empty(data, train.n_classes)
-    copies = train.weights.astype(np.int64) if scale.whole else np.ones(len(train), dtype=np.int64)
+    copies = bags[0].astype(np.int64) if scale.whole else np.ones(len(train), dtype=np.int64)
     search = Search.new(train.arity, copies, state)
     n_nodes, pile_size = 2 * (len(bags) + 1) * len(train), PILE_DEPTH * len(train)
     while len(units):

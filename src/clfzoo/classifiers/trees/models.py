@@ -34,7 +34,7 @@ class TreeModel(Model):
 
     @property
     def _tree(self) -> Trees:
-        return Trees(self.nodes.view(NODE), self.counts, np.zeros(1, dtype=np.int64))
+        return _trees(self.nodes, self.counts, np.zeros(1, dtype=np.int64))
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,11 +42,16 @@ class ForestModel(Model):
     batches: tuple[tuple[Records, Floats, Ints], ...]  # each holds the fields of a Trees
 
     def predict(self, rows: Rows) -> Prediction:
-        batches = [Trees(*batch) for batch in self.batches]
+        batches = [_trees(*batch) for batch in self.batches]
         votes = np.zeros((len(rows), batches[0].counts.shape[1]))
         for trees in batches:
             add_votes(trees, rows, 0.0, votes)
         return _prediction(votes)
+
+
+def _trees(nodes: Records, counts: Floats, roots: Ints) -> Trees:
+    # An array that was saved and loaded has lost its type's details.
+    return Trees(nodes.view(NODE), counts, roots)
 
 
 def _prediction(votes: Floats) -> Prediction:
