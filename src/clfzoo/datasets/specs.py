@@ -1,27 +1,31 @@
 """The named datasets, one for each card, registered through the same hook as any plugin's."""
 
-import tomllib
 from functools import partial
-from pathlib import Path
+from typing import Any
 
+from clfzoo.datasets.card import cards
 from clfzoo.registry import DatasetSpec, hookimpl
-
-# A wheel holds the cards inside the package; a checkout holds them at its root.
-_PACKAGED = Path(__file__).parent / "cards"
-CARDS = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[3] / "datasets"
 
 
 @hookimpl
 def clfzoo_datasets() -> list[DatasetSpec]:
-    cards = {path.stem: tomllib.loads(path.read_text("utf-8")) for path in CARDS.glob("*.toml")}
     return [
         DatasetSpec(
             name,
-            partial(CARDS.joinpath, card["file"]),
-            card["summary"],
-            citation=card["credit"],
-            target=card["target"],
-            positive=card.get("positive"),
+            partial(_table_of, name),
+            card.summary,
+            citation=card.credit,
+            target=card.target,
+            positive=card.positive,
+            group=card.group,
+            nominal=card.nominal,
+            tags={column: tag for tag, columns in card.tags.items() for column in columns},
         )
-        for name, card in sorted(cards.items())
+        for name, card in cards().items()
     ]
+
+
+def _table_of(name: str, argument: str | None = None) -> Any:
+    from clfzoo.datasets.finding import table_of  # every start imports this module
+
+    return table_of(name, argument)
