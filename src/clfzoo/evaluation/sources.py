@@ -43,6 +43,8 @@ def locate(data: Any, options: DataOptions) -> Source:
 def open_dataset(data: Any, options: DataOptions) -> Dataset:
     from clfzoo.data.loading import load_dataset  # pandas, which workers do without
 
+    if isinstance(data, Dataset):  # a study has already read and prepared it
+        return data
     source = locate(data, options)
     return load_dataset(source.table, source.options, name=source.name)
 
