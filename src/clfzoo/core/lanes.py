@@ -2,7 +2,7 @@
 
 Numba vectorises long loops by itself, but not a chain of short ones, such as a step of
 backpropagation. LLVM maps Lanes onto whatever vector instructions the processor has. Without
-compilation, Lanes are NumPy arrays.
+compilation, Lanes are NumPy arrays, and only then are `load` and `store` checked for bounds.
 """
 
 import operator
@@ -82,7 +82,6 @@ class _LanesType(types.Type):
 
 _LANES = _LanesType()
 _VECTOR = ir.VectorType(ir.FloatType(), WIDTH)
-_SINGLES = types.Array(types.float32, 1, "C")
 
 
 @register_model(_LanesType)
@@ -103,9 +102,12 @@ def _as_vector(context: Any, builder: Any, kind: Any, value: Any) -> Any:
     return _shuffled(builder, first, [0] * WIDTH)
 
 
-def _address(context: Any, builder: Any, array: Any, start: Any) -> Any:
-    cells = context.make_array(_SINGLES)(context, builder, array).data
-    return builder.bitcast(builder.gep(cells, [start]), _VECTOR.as_pointer())
+def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    kind = signature.args[0]
+    if (kind.dtype, kind.ndim, kind.layout) != (types.float32, 1, "C"):
+        raise TypeError(f"Lanes need a flat float32 array, not {kind}.")
+    cells = context.make_array(kind)(context, builder, args[0]).data
+    return builder.bitcast(builder.gep(cells, [args[1]]), _VECTOR.as_pointer())
 
 
 def _define_binary(function: Callable[..., Any], emit: Callable[[Any, Any, Any], Any]) -> None:
@@ -151,15 +153,14 @@ type_callable(spread)(lambda context: lambda value: _LANES)
 type_callable(total)(lambda context: lambda lanes: types.float32)
 
 
-@lower_builtin(load, _SINGLES, types.Integer)
+@lower_builtin(load, types.Array, types.Integer)
 def _lower_load(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    return builder.load(_address(context, builder, *args), align=4)
+    return builder.load(_address(context, builder, signature, args), align=4)
 
 
-@lower_builtin(store, _SINGLES, types.Integer, _LANES)
+@lower_builtin(store, types.Array, types.Integer, _LANES)
 def _lower_store(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    array, start, lanes = args
-    builder.store(lanes, _address(context, builder, array, start), align=4)
+    builder.store(args[2], _address(context, builder, signature, args), align=4)
     return context.get_dummy_value()
 
 

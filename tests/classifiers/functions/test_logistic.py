@@ -7,7 +7,7 @@ from hypothesis import given
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
-from clfzoo.classifiers.functions import logistic
+from clfzoo.classifiers.functions import logistic, quasi_newton
 from clfzoo.classifiers.functions.logistic import LogisticLearner
 from clfzoo.core.numeric import encode_training
 from tests.samples import mixed_frame, sample_of, samples
@@ -35,7 +35,8 @@ def test_newton_finds_what_a_general_optimiser_finds(sample):
 
 
 @pytest.mark.parametrize("block_cells", [10**6, 3000], ids=["dense", "sparse"])
-def test_quasi_newton_reaches_the_same_optimum(monkeypatch, block_cells):
+@pytest.mark.parametrize("plain_steps", [3, 1000])
+def test_quasi_newton_reaches_the_same_optimum(monkeypatch, block_cells, plain_steps):
     frame, labels = mixed_frame(1100, n_classes=3)
     rng = np.random.default_rng(0)
     frame["ward"] = rng.integers(30, size=len(frame)).astype(str)
@@ -43,7 +44,19 @@ def test_quasi_newton_reaches_the_same_optimum(monkeypatch, block_cells):
     expected = probabilities(sample, ridge=0.1)
     monkeypatch.setattr(logistic, "MAX_NEWTON", 0)
     monkeypatch.setattr(logistic, "BLOCK_CELLS", block_cells)
+    monkeypatch.setattr(quasi_newton, "PLAIN_STEPS", plain_steps)
     np.testing.assert_allclose(probabilities(sample, ridge=0.1), expected, atol=2e-3)
+
+
+def test_quasi_newton_converges_on_strongly_correlated_columns(monkeypatch):
+    rng = np.random.default_rng(0)
+    causes = rng.normal(size=(600, 20))
+    cells = causes * np.geomspace(1, 0.005, 20) @ rng.normal(size=(20, 20))
+    scores = 0.3 * causes @ rng.normal(size=(20, 4)) + rng.gumbel(size=(600, 4))
+    sample = sample_of(pd.DataFrame(cells), scores.argmax(axis=1))
+    expected = probabilities(sample)
+    monkeypatch.setattr(logistic, "MAX_NEWTON", 0)
+    np.testing.assert_allclose(probabilities(sample), expected, atol=0.01)
 
 
 @pytest.mark.parametrize("ridge", [0.0, 1e-8])

@@ -12,6 +12,8 @@ from clfzoo.arrays import Floats
 from clfzoo.classifiers.functions.newton import MAX_HALVINGS, Likelihood
 
 MEMORY = 10
+PLAIN_STEPS = 150  # a fit that needs more has correlated terms, and is worth preconditioning
+MAX_PRECONDITIONED = 3000  # terms
 TOLERANCE = 1e-5  # on the loss that the remembered steps saved, as a share of the loss
 
 
@@ -56,8 +58,11 @@ def minimise(problem: Likelihood, means: Floats, start: Floats, max_iterations: 
 
     point = evaluate(start)
     moves: deque[_Move] = deque(maxlen=MEMORY)
-    for _ in range(max_iterations):
-        step = _direction(point.gradient, moves)
+    metric = None
+    for iteration in range(max_iterations):
+        if iteration == PLAIN_STEPS and len(means) <= MAX_PRECONDITIONED:
+            metric = _inverse_covariance(problem, means)
+        step = _direction(point.gradient, moves, metric)
         for _ in range(MAX_HALVINGS):
             trial = evaluate(point.coefficients + step)
             if trial.loss < point.loss + 1e-4 * np.vdot(step, point.gradient):
@@ -66,7 +71,8 @@ def minimise(problem: Likelihood, means: Floats, start: Floats, max_iterations: 
         else:
             break
         turn = trial.gradient - point.gradient
-        move, point = _Move(step, turn, np.vdot(step, turn), point.loss - trial.loss), trial
+        move = _Move(step, turn, float(np.vdot(step, turn)), point.loss - trial.loss)
+        point = trial
         moves.append(move)
         # Where classes are separable the loss nears 0, so a row's weight sets the scale.
         enough = TOLERANCE * max(point.loss, weights.mean())
@@ -75,15 +81,26 @@ def minimise(problem: Likelihood, means: Floats, start: Floats, max_iterations: 
     return point.coefficients
 
 
-def _direction(gradient: Floats, moves: deque[_Move]) -> Floats:
-    """The two-loop recursion."""
+def _inverse_covariance(problem: Likelihood, means: Floats) -> Floats:
+    terms, total = problem.terms, problem.weights.sum()
+    products = (terms * problem.weights) @ terms.T
+    products = products - total * np.outer(means, means)
+    products[0, 1:] = products[1:, 0] = 0.0  # centred terms do not covary with the constant
+    return np.linalg.inv(products + np.diag(2 * problem.penalty + 1e-7 * total))
+
+
+def _direction(gradient: Floats, moves: deque[_Move], metric: Floats | None) -> Floats:
+    """The two-loop recursion, from a multiple of the metric or else of the identity."""
     if not moves:
         return -gradient / (np.linalg.norm(gradient) or 1.0)
     direction, shares = -gradient, []
     for move in reversed(moves):
         shares.append(np.vdot(move.step, direction) / move.curvature)
         direction -= shares[-1] * move.turn
-    direction *= moves[-1].curvature / np.vdot(moves[-1].turn, moves[-1].turn)
+    turn = moves[-1].turn
+    if metric is not None:
+        direction, turn = direction @ metric, turn @ metric
+    direction *= moves[-1].curvature / np.vdot(moves[-1].turn, turn)
     for move in moves:
         direction += (shares.pop() - np.vdot(move.turn, direction) / move.curvature) * move.step
     return direction

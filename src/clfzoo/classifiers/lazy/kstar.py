@@ -63,7 +63,7 @@ class KStarLearner(Learner):
         first_slots = starts + np.arange(len(starts))
         slots = codes + first_slots[:-1, None]
         weights = np.tile(train.weights / train.weights.sum(), len(codes))
-        shares = np.bincount(slots.ravel(), weights, first_slots[-1])
+        shares = np.bincount(slots.ravel(), weights, first_slots[-1]).astype(np.float64)
         values = np.insert(levels, starts[1:], np.nan)
         kept = (shares > 0) | np.isnan(values)
         new_slots = np.concatenate([[0], kept.cumsum()])

@@ -90,7 +90,8 @@ class NeighbourIndex:
         stored = _Stored(self.scaled, self.tiles, self.nominal, self.low, self.high)
         groups = np.empty(0, np.int64) if groups is None else groups.astype(np.int64)
         stop, n_pairs = _search(stored, rows.values, first, groups, work, found)
-        return Neighbours(first, stop, *(part[:n_pairs] for part in found))
+        pairs: list[Any] = [part[:n_pairs] for part in found]
+        return Neighbours(first, stop, *pairs)
 
 
 class _Stored(NamedTuple):
@@ -237,17 +238,20 @@ def _keep_nearest(rows: Ints, distances: Floats, ranks: Ints, nearest: Floats) -
     for place in range(k):
         nearest[place] = np.inf
     for distance in distances:
+        if distance >= nearest[k - 1]:
+            continue
         # An insertion without branches, which a processor could not predict.
         before = distance
         for place in range(k):
             held = nearest[place]
             nearest[place] = at_most(at_least(before, distance), held)
             before = held
-    kept = 0
+    kept, rank, ranked = 0, 0, -1.0
     for pair in range(len(rows)):
-        rank = 0
-        for place in range(k):
-            rank += nearest[place] < distances[pair]
+        if distances[pair] != ranked:  # in a table of few values, thousands of rows may tie
+            rank, ranked = 0, distances[pair]
+            for place in range(k):
+                rank += nearest[place] < ranked
         rows[kept], distances[kept], ranks[kept] = rows[pair], distances[pair], rank
         kept += rank < k
     return kept
