@@ -20,9 +20,11 @@ def survey(request, tmp_path_factory):
     }
     frame = pd.DataFrame(answers).assign(outcome=rng.random(N_ROWS) < 0.14).astype(float)
     path = tmp_path_factory.mktemp("reading") / "survey.csv"
-    for part in range(request.param):
-        shifted = frame.assign(q20=frame["q20"] + 100 * part)  # new rows, and no copies
-        shifted.to_csv(path, mode="a", header=not part, index=False)
+    header, *lines = frame.to_csv(index=False).splitlines(keepends=True)
+    with path.open("w") as file:
+        file.write(header)
+        for part in ["", *map(str, range(1, request.param))]:
+            file.writelines(part + line for line in lines)  # a new first answer, so no copies
     return path, N_ROWS * request.param
 
 

@@ -33,6 +33,7 @@ SET_ASIDE = {
     "a row number": ("n", ROWS + 1, "id"),
     "a row number with gaps": ("n", np.cumsum(rng().integers(1, 9, N)), "id"),
     "a row number in steps": ("n", ROWS * 1000, "id"),
+    "a row number with a slip": ("n", np.maximum(ROWS, 2), "id"),
     "a shuffled row number": ("n", rng().permutation(N), "id"),
     "a number for each class": ("n", ROWS + 5000 * SICK, "id"),
     "a named ID": ("RecordID", rng().choice(10**9, N, replace=False), "id"),
@@ -167,6 +168,13 @@ def test_copies_stay_together_whatever_their_ids(tmp_path):
         assert "100 of 400 rows" in message(dataset, "copies")
     as_is = load(frame, as_is=True)
     assert as_is.groups is None and "copies" in kinds(as_is)
+
+
+def test_the_index_of_a_resampled_frame_is_no_feature(tmp_path):
+    frame = BASE.sample(600, replace=True, random_state=0)
+    dataset = load(saved(tmp_path, frame.to_csv()))
+    assert names(dataset) == names(load(BASE))
+    assert_grouped_as(dataset, frame.index)
 
 
 def test_copies_ids_and_the_users_group_join_up():

@@ -144,6 +144,10 @@ def test_dates_that_fit_either_order_are_reported(read):
     assert_starts(read(["01.02.1970", "01.03.1970"]), [31, 59])
 
 
+def test_the_date_that_means_never_is_a_date(read):
+    assert_starts(read(["1970-01-02", "9999-12-31"]), [1, 2932896])
+
+
 def test_a_bad_date_is_a_slip(read):
     days = pd.date_range("1970-01-01", periods=59).strftime("%d/%m/%Y")
     dataset = read([days[0], "31/02/1970", *days[1:]])

@@ -1,9 +1,11 @@
-"""The audit on the papers' datasets, where the right answers are known."""
+"""The audit on the papers' datasets and Weka's examples, where the right answers are known."""
 
 import numpy as np
 import pandas as pd
 import pytest
 
+from benchmarks.reference import CACHE
+from clfzoo.data.describing import describe
 from clfzoo.data.loading import load_dataset
 from clfzoo.data.options import DataOptions
 from clfzoo.errors import InputError
@@ -35,7 +37,7 @@ def test_pima_has_only_its_zeros_to_report(public_data):
 def test_rtml_loses_only_its_row_number(public_data):
     dataset = load_dataset(public_data / "rtml_with_insulin.csv")
     assert dataset.schema.target.name == "Outcome"
-    assert len(names(dataset)) == 7 and "column1" in message(dataset, "id")
+    assert len(names(dataset)) == 7 and "(index)" in message(dataset, "id")
 
 
 def test_brfss_is_grouped_only_once_it_is_oversampled(public_data):
@@ -61,3 +63,16 @@ def test_the_hospital_data_loads_as_it_comes(public_data):
     np.testing.assert_array_equal(np.isnan(cells(dataset, "race")), frame["race"] == "?")
     assert "None" in column(dataset, "A1Cresult").values
     assert not np.isnan(cells(dataset, "A1Cresult")).any()
+
+
+def test_wekas_examples_load_and_keep_every_informative_column():
+    paths = sorted(CACHE.glob("debian/**/examples/*.arff"))
+    if not paths:
+        pytest.skip("the parity benchmark has not fetched Weka's examples")
+    descriptions = {path.stem: describe(path) for path in paths}
+    for name, description in descriptions.items():
+        aside = description.columns.query("role not in ('feature', 'target', 'free-text')")
+        assert (aside["distinct"] <= 1).all(), name
+        assert (description.dataset is None) == name.startswith(("cpu", "Reuters")), name
+    for name in ("vote", "soybean", "breast-cancer"):
+        assert descriptions[name].dataset.groups is None

@@ -252,6 +252,7 @@ def _meanings(attribute: _Attribute, tokens: list[str]) -> list[Any]:
     if attribute.kind == "string":
         return [math.nan if token == "?" else _text(token) for token in tokens]
     texts = [_text(token) for token in tokens]
+    dates: list[Any]
     try:
         dates = list(pd.to_datetime(texts, format=attribute.date_format, errors="coerce", utc=True))
     except (ValueError, re.error):  # a format that names one field twice

@@ -64,7 +64,8 @@ def _class_repeats(rows: Ints, labels: Ints, candidates: Flags) -> _Repeats:
     n_classes = labels.max() + 1
     codes, pairs = pd.factorize(rows[candidates] * n_classes + labels[candidates])
     counts = np.bincount(codes)
-    return _Repeats(*np.divmod(pairs[counts > 1], n_classes), counts[counts > 1])
+    repeated = pairs[counts > 1]
+    return _Repeats(repeated // n_classes, repeated % n_classes, counts[counts > 1])
 
 
 def _is_oversampled(repeats: _Repeats, sizes: Ints) -> bool:

@@ -40,8 +40,8 @@ def _separator(text: str) -> str:
     """Sniff the separators alone, since titles and quoted text mislead the sniffer."""
     head = "".join(islice(filter(str.strip, _lines(text)), SAMPLE_ROWS))
     lines = _NOT_SEPARATOR.sub("", _QUOTED.sub("", head)).splitlines() or [""]
-    if not (typical := median(map(len, lines))):
-        return " " if all(" " in line.strip() for line in head.splitlines()[:5]) else ","
+    if not (typical := median(map(len, lines[len(lines) // 2 :]))):
+        return " " if all(" " in line.strip() for line in head.splitlines()[-5:]) else ","
     sample = "\n".join(line for line in lines if len(line) >= typical / 3)
     sniffer = csv.Sniffer()
     sniffer.preferred = list(_SEPARATORS)

@@ -10,6 +10,8 @@ from clfzoo.arrays import Floats, Ints
 from clfzoo.data.dataset import Column
 from clfzoo.errors import InputError
 
+_EPOCH = pd.Timestamp("1970-01-01", tz="UTC").as_unit("us")
+
 
 def columns_of(frame: pd.DataFrame) -> tuple[Column, ...]:
     """Numbers and dates are numeric. Categories keep their order; other values are sorted."""
@@ -61,7 +63,7 @@ def _column_of(name: str, cells: pd.Series) -> Column:
     return Column(name, tuple(sorted(set(map(value_text, distinct_cells(cells)[1])))))
 
 
-def distinct_cells(cells: pd.Series) -> tuple[np.ndarray, Sequence[object]]:
+def distinct_cells(cells: pd.Series) -> tuple[np.ndarray, list[Any]]:
     try:
         codes, distinct = pd.factorize(cells)
     except TypeError:  # lists and dicts cannot be hashed
@@ -80,9 +82,10 @@ def as_numbers(cells: Any) -> Floats:
     """Dates count days from 1970, and durations count days."""
     cells = cells.infer_objects()
     if cells.dtype.kind == "M":
-        cells = pd.to_datetime(cells, utc=True) - pd.Timestamp(0, tz="UTC")
+        # Nanoseconds cannot hold 9999-12-31, which databases write for "never".
+        cells = pd.to_datetime(cells, utc=True).dt.as_unit("us") - _EPOCH
     if cells.dtype.kind == "m":
-        cells = cells / pd.Timedelta(days=1)
+        cells = cells / np.timedelta64(1, "D")
     try:
         return cells.to_numpy(dtype=np.float64, na_value=np.nan)
     except (TypeError, ValueError) as error:

@@ -24,7 +24,7 @@ _PERSON_ID = re.compile(
 _ANY_ID = re.compile(
     rf"(?:.* )?(?:id|uid|uuid|guid|identifier|nbr|mrn)(?: \d+)?|id .*|(?:.* )?(?:{_THING}) ?"
     rf"(?:code )?(?:{_NUMBER})|person|user|customer|client|speaker|no|nr|seqn|[ep]id|index|idx|row"
-    r"|rownames|unnamed \d+|index level \d+"
+    r"|rownames|unnamed 0|index level \d+"
 )
 _CODE_WORDS = {"type", "category", "status", "source", "disposition", "class", "group", "level"}
 
@@ -56,11 +56,12 @@ def is_unique_id(column: Column, levels: Floats, sizes: Ints) -> bool:
         return False
     if column.is_nominal:
         return bool(len(levels) >= 0.95 * n_cells)
-    if len(levels) < n_cells:
+    if len(levels) < _MIN_ROWS:
         return False
-    # Measurements this close together would tie about n / (2 x gap) times. Numbering never does.
-    gaps = np.diff(levels)
-    return bool(n_cells / (2 * np.median(gaps)) >= 10 or gaps.min() == gaps.max())
+    # Measurements this close together would tie about n / (2 x gap) times. Numbering hardly does.
+    gaps, ties = np.diff(levels), n_cells - len(levels)
+    is_regular = not ties and gaps.min() == gaps.max()
+    return bool(is_regular or n_cells / (2 * np.median(gaps)) >= 10 * (ties + 1))
 
 
 def is_recurring_id(column: Column, levels: Floats, sizes: Ints) -> bool:

@@ -77,6 +77,7 @@ def finished_table(
     strays = _footnotes(columns)
     if header.is_present:
         strays = np.union1d(strays, _rows_equal_to(names, columns))
+        names[0] = names[0] or "(index)"  # pandas and R leave the row names' header blank
     else:  # a blank column still has its place among the others
         names = [unnamed(position) for position in named]
     skipped = [*header.skipped, *lines[strays]]

@@ -1,6 +1,7 @@
 """From any source to a Table."""
 
 import io
+import re
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -25,12 +26,15 @@ Source = str | PathLike[str] | pd.DataFrame | np.ndarray
 
 _PARQUET = b"PAR1"
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+_MARKUP = re.compile(r'\s*+(?:\[\s*+[\[{]|\{\s*+"|<(?:\?xml|!doctype|html|svg))', re.I)
 _COMPRESSED = {".gz", ".bz2", ".xz", ".zip"}
 
 
 def read_table(source: Source) -> Table:
-    is_path = isinstance(source, str | PathLike)
-    table = _read_file(Path(source).expanduser()) if is_path else _from_memory(source)  # type: ignore[arg-type]
+    if isinstance(source, str | PathLike):
+        table = _read_file(Path(source).expanduser())
+    else:
+        table = _from_memory(source)
     if table.frame.empty:
         raise InputError(
             "The table has no rows of data. Put one case on each row below the header."
@@ -59,6 +63,8 @@ def _read_file(path: Path) -> Table:
             raise InputError("The file is empty. It needs a header and one row for each case.")
         if (".arff" in path.name.lower() and path.suffix != ".csv") or looks_like_arff(text):
             return read_arff(text)
+        if _MARKUP.match(text):
+            raise InputError(f"The file looks like JSON, XML or a web page. {FORMATS}")
         return read_delimited(text)
     except InputError as error:
         raise InputError(f"{path.name}: {error}") from error
@@ -91,8 +97,12 @@ def _read_parquet(data: bytes) -> Table:
         metadata = file.metadata
         check_shape(metadata.num_rows, metadata.num_columns)
         check_bytes(sum(metadata.row_group(i).total_byte_size for i in range(file.num_row_groups)))
-        frame = file.read(use_threads=False).to_pandas(use_threads=False)
-    except (pa.ArrowException, OSError) as error:
+        cells = file.read(use_threads=False)
+        cells.validate(full=True)
+        frame = cells.to_pandas(use_threads=False)
+    except InputError:
+        raise
+    except (pa.ArrowException, OSError, ValueError, LookupError, TypeError) as error:
         raise _damaged("Parquet file", error) from error
     named = [name for name in frame.index.names if name is not None and name not in frame]
     return _from_frame(frame.reset_index(named) if named else frame)

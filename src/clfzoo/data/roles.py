@@ -52,7 +52,7 @@ def judge_columns(fields: list[Field], labels: Labels, choices: Choices) -> Iter
         role = _role(field.name, nature, choices)
         notes = list(field.notes) if role == FEATURE else []
         if nature in _REASONS and field.name not in {*choices.keep, *choices.drop, choices.group}:
-            notes.append(_set_aside(field.name, nature, choices.as_is))
+            notes.append(_set_aside(field.name, nature, len(levels), choices.as_is))
         elif role == FEATURE and nature == FEATURE:
             notes += _cautions(field, levels, sizes, labels.codes, sample)
         yield Verdict(field, nature, role, tuple(notes))
@@ -88,10 +88,11 @@ def _role(name: str, nature: str, choices: Choices) -> str:
     return FEATURE if choices.as_is else nature
 
 
-def _set_aside(name: str, nature: str, as_is: bool) -> Note:
+def _set_aside(name: str, nature: str, n_values: int, as_is: bool) -> Note:
+    seen = counted(n_values, "different value") if nature in ("id", "free-text") else ""
     if as_is:
-        return Note(nature, name, f"Kept by --as-is, although {_REASONS[nature]}")
-    return Note(nature, name, f"Set aside as {_REASONS[nature]}", remedy="--keep restores it.")
+        return Note(nature, name, f"Kept by --as-is, although {_REASONS[nature]}", seen)
+    return Note(nature, name, f"Set aside as {_REASONS[nature]}", seen, "--keep restores it.")
 
 
 def _cautions(
