@@ -6,6 +6,7 @@ from clfzoo.arrays import Floats, Ints
 from clfzoo.classifiers.trees.grower import grow_trees
 from clfzoo.classifiers.trees.models import ForestModel
 from clfzoo.classifiers.trees.nodes import signed
+from clfzoo.classifiers.trees.piles import count_at_most
 from clfzoo.classifiers.trees.random_tree import RandomGrowth
 from clfzoo.core.draws import State, below, new_state, uniform
 from clfzoo.core.jit import lean_kernel
@@ -80,11 +81,7 @@ def _draw(state: State, rows: Ints, cumulative: Floats, n_draws: int, bags: Ints
     for bag in range(len(bags)):
         for _ in range(n_draws):
             if len(cumulative):
-                point, drawn, size = uniform(state) * cumulative[-1], 0, len(rows)
-                while size > 1:
-                    half = size >> 1
-                    drawn += half * (cumulative[drawn + half - 1] <= point)
-                    size -= half
+                drawn = count_at_most(cumulative[:-1], uniform(state) * cumulative[-1])
             else:
                 drawn = signed(below(state, len(rows)))
             bags[bag, rows[drawn]] += 1

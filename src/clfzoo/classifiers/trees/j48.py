@@ -2,13 +2,15 @@
 
 import numpy as np
 
-from clfzoo.arrays import Ints
+from clfzoo.arrays import Codes, Ints
 from clfzoo.classifiers.trees import pessimistic
 from clfzoo.classifiers.trees.grower import grow_tree
 from clfzoo.classifiers.trees.models import TreeModel
 from clfzoo.classifiers.trees.nodes import TOLERANCE, Records, without_dead_nodes
+from clfzoo.classifiers.trees.piles import Training, count_at_most
 from clfzoo.classifiers.trees.pruning import collapse
 from clfzoo.classifiers.trees.rules import GAIN_RATIO, Rules
+from clfzoo.core.jit import lean_kernel
 from clfzoo.core.learner import Learner
 from clfzoo.core.parameters import parameter
 from clfzoo.core.sample import Sample
@@ -66,7 +68,8 @@ class J48Learner(Learner):
         tree = grow_tree(train, rules)
         if self.collapse:
             collapse(tree)
-        pivots = _lower_cuts_to_values(tree.nodes, train)
+        data, pivots = Training.of(train), np.zeros(len(tree.nodes), dtype=np.int64)
+        _lower_cuts_to_values(tree.nodes, data, np.zeros(len(data.levels), dtype=np.uint32), pivots)
         if not self.unpruned:
             confidence, raising = float(self.confidence), bool(self.subtree_raising)
             tree = pessimistic.prune(tree, pivots, train, confidence, raising)
@@ -79,18 +82,26 @@ class J48Learner(Learner):
         return True
 
 
-def _lower_cuts_to_values(nodes: Records, train: Sample) -> Ints:
-    """Move each numeric cut down to a value of the training rows, and return the tests' pivots."""
-    _, starts, levels = train.ranks
-    cuts, columns = nodes["cut"], nodes["column"]
-    tests = np.flatnonzero(nodes["n_children"])
-    numeric = tests[train.arity[columns[tests]] == 0]
-    tested = columns[numeric]
-    pivots = np.zeros(len(nodes), dtype=np.int64)
-    for column in np.unique(tested).tolist():
-        at, values = numeric[tested == column], np.sort(train.values[column])
-        cuts[at] = values[values.searchsorted(cuts[at] + TOLERANCE, side="right") - 1]
-        pivots[at] = levels[starts[column] : starts[column + 1]].searchsorted(cuts[at])
-    nominal = tests[train.arity[columns[tests]] > 0]
-    pivots[nominal] = cuts[nominal]
-    return pivots
+@lean_kernel
+def _lower_cuts_to_values(nodes: Records, data: Training, floors: Codes, pivots: Ints) -> None:
+    """Move each numeric cut down to a value of the training rows, and give each test its pivot.
+
+    `floors` starts as zeros, and gets each level's nearest code at or below it that a row holds.
+    """
+    for column in range(len(data.arity)):
+        if not data.arity[column]:
+            floor = floors[data.starts[column] : data.starts[column + 1]]
+            for code in data.codes[column]:
+                if code < len(floor):
+                    floor[code] = code
+            for level in range(1, len(floor)):
+                floor[level] = max(floor[level], floor[level - 1])
+    for at in range(len(nodes)):
+        node = nodes[at]
+        if node.n_children and data.arity[node.column]:
+            pivots[at] = node.cut
+        elif node.n_children:
+            start, end = data.starts[node.column], data.starts[node.column + 1]
+            n_below = count_at_most(data.levels[start:end], node.cut + TOLERANCE)
+            pivots[at] = floors[start + n_below - 1]
+            node.cut = data.levels[start + pivots[at]]
