@@ -27,7 +27,7 @@ def dataset(
 def results_of(skills, *datasets, seed=0, **options):
     """`skills` maps a name, or a variant and a name, to how far its scores lean to the truth.
 
-    A classifier errs on much the same rows in each repeat, and alike within a group, as real ones do.
+    Like a real classifier, each errs on much the same rows in each repeat, and alike in a group.
     """
     rng = np.random.default_rng([seed, 77])
     datasets = datasets or [dataset(seed=seed)]

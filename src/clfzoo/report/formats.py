@@ -11,7 +11,16 @@ from rich import box
 from rich.table import Table
 from rich.text import Text
 
+from clfzoo.report.escaping import latex_text, markdown_text
 from clfzoo.report.text import DASH, harmless
+
+# Inside a document, LaTeX has made \documentclass and \usepackage the same error.
+_LATEX_OPENING = (
+    "% Compiles alone, and in a document that loads booktabs.",
+    r"\ifx\documentclass\usepackage\else\documentclass{article}\usepackage{booktabs}",
+    r"\usepackage[a3paper,margin=15mm]{geometry}\begin{document}\def\clfzooend{\end{document}}\fi",
+)
+_LATEX_CLOSING = r"\csname clfzooend\endcsname"
 
 
 class Sheet(NamedTuple):
@@ -19,6 +28,7 @@ class Sheet(NamedTuple):
 
     columns: Sequence[str]
     rows: Sequence[Sequence[Any]]
+    note: str = ""  # goes below the table in Markdown and LaTeX
 
     @classmethod
     def of(cls, frame: Any) -> "Sheet":
@@ -62,7 +72,36 @@ def cell_text(cell: Any) -> str:
     return f"{cell:z.3f}" if isinstance(cell, float) else harmless(cell)
 
 
-TEXT_FORMATS: dict[str, Callable[[Sheet], str]] = {"csv": to_csv, "json": to_json}
+def to_markdown(sheet: Sheet) -> str:
+    cells = _escaped(sheet, markdown_text)
+    widths = [max(3, *map(len, column)) for column in zip(*cells, strict=True)]
+    sides = [">" if sheet.is_numeric(position) else "<" for position in range(len(widths))]
+    rule = [f"{':':-{side}{width}}" for side, width in zip(sides, widths, strict=True)]
+    line = "".join(f"| {{:{side}{width}}} " for side, width in zip(sides, widths, strict=True))
+    table = "".join(line.format(*row) + "|\n" for row in (cells[0], rule, *cells[1:]))
+    return table + (f"\n{markdown_text(harmless(sheet.note))}\n" if sheet.note else "")
+
+
+def to_latex(sheet: Sheet) -> str:
+    head, *body = (" & ".join(row) + r" \\" for row in _escaped(sheet, latex_text))
+    sides = "".join("r" if sheet.is_numeric(each) else "l" for each in range(len(sheet.columns)))
+    table = [rf"\begin{{tabular}}{{{sides}}}", r"\toprule", head, r"\midrule", *body]
+    table += [r"\bottomrule", r"\end{tabular}"]
+    if sheet.note:
+        table.append(rf"\par\smallskip{{\footnotesize {latex_text(harmless(sheet.note))}\par}}")
+    return "\n".join([*_LATEX_OPENING, *table, _LATEX_CLOSING, ""])
+
+
+TEXT_FORMATS: dict[str, Callable[[Sheet], str]] = {
+    "csv": to_csv,
+    "json": to_json,
+    "markdown": to_markdown,
+    "latex": to_latex,
+}
+
+
+def _escaped(sheet: Sheet, escape: Callable[[str], str]) -> list[list[str]]:
+    return [[escape(cell_text(cell)) for cell in row] for row in (sheet.columns, *sheet.rows)]
 
 
 def _inert(cell: Any) -> Any:

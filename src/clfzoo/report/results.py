@@ -1,14 +1,16 @@
 """Results that can judge and show themselves."""
 
 import io
+import os
 from functools import cached_property
+from pathlib import Path
 
 import pandas as pd
 from rich.console import Console
 
 from clfzoo.evaluation import results
 from clfzoo.evaluation.candidates import PLAIN
-from clfzoo.evaluation.records import DatasetRecord
+from clfzoo.evaluation.records import DatasetRecord, Entry
 from clfzoo.evaluation.statistics import (
     Change,
     Ranking,
@@ -68,18 +70,32 @@ class Results(results.Results):
         """Those besides the plain one."""
         return list(dict.fromkeys(e.variant for e in self.entries if e.variant != PLAIN))
 
+    @cached_property
+    def effects(self) -> dict[Entry, int]:
+        """Whether each variant is measurably better than its plain form (1), or worse (-1)."""
+        return {c.varied: c.effect for changes in self._changes.values() for c in changes}
+
     def verdict(self, record: DatasetRecord) -> Verdict | None:
         return self._verdicts[record]
 
     def changes(self, record: DatasetRecord, variant: str) -> list[Change]:
         return self._changes[record, variant]
 
+    def write_report(self, folder: str | os.PathLike[str]) -> Path:
+        """Write report.html, and its figures as SVG and PNG in `figures`. Return the page's path."""
+        from clfzoo.report.writing import write_report  # Matplotlib is slow to import
+
+        return write_report(self, Path(folder).expanduser())
+
     def __repr__(self) -> str:
-        return self._recorded().export_text().rstrip()
+        console = Console(file=io.StringIO(), record=True, width=100, force_jupyter=False)
+        console.print(comparison_view(self))
+        return console.export_text().rstrip()
 
     def _repr_html_(self) -> str:
-        page = '<pre style="font-family:monospace;line-height:1.3">{code}</pre>'
-        return self._recorded().export_html(code_format=page, inline_styles=True)
+        from clfzoo.report.page import notebook_view
+
+        return notebook_view(self)
 
     @cached_property
     def _verdicts(self) -> dict[DatasetRecord, Verdict | None]:
@@ -88,8 +104,3 @@ class Results(results.Results):
     @cached_property
     def _changes(self) -> dict[tuple[DatasetRecord, str], list[Change]]:
         return {(d, v): changes_of(self, d, v) for d in self.datasets for v in self.variants}
-
-    def _recorded(self) -> Console:
-        console = Console(file=io.StringIO(), record=True, width=100, force_jupyter=False)
-        console.print(comparison_view(self))
-        return console

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from clfzoo.arrays import Floats
 from clfzoo.core import measures
 from clfzoo.evaluation.records import Entry
 from clfzoo.evaluation.results import KEY
@@ -73,6 +74,11 @@ def class_scores(results: "Results", entry: Entry) -> list[tuple[Any, ...]]:
         )
         for position, label in enumerate(entry.dataset.target.classes)
     ]
+
+
+def confusion_of(results: "Results", entry: Entry) -> Floats:
+    """Actual x predicted, as the mean over the repeats."""
+    return np.mean([each.confusion for each in results.card(entry).repeats], axis=0)
 
 
 def selections(results: "Results") -> pd.DataFrame:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
 from rich.console import Group, RenderableType
 from rich.table import Table
@@ -9,17 +10,22 @@ from rich.text import Text
 
 from clfzoo.evaluation.candidates import PLAIN
 from clfzoo.evaluation.records import DatasetRecord, Entry
-from clfzoo.evaluation.results import Results
 from clfzoo.registry import MeasureSpec, find
-from clfzoo.report import wording
+from clfzoo.report import conclusions, wording
 from clfzoo.report.formats import plain_table
 from clfzoo.report.text import DASH, duration, harmless, score
 
+if TYPE_CHECKING:
+    from clfzoo.report.results import Results
+
 _MEASURES_WITH_SD = 3
+_TIE = "*"
+_EFFECTS = {1: ("▲", "green"), 0: ("", ""), -1: ("▼", "red")}
 
 
-def comparison_view(results: Results) -> RenderableType:
-    return Group(*(part for record in results.datasets for part in _dataset_view(results, record)))
+def comparison_view(results: "Results") -> RenderableType:
+    parts = (part for record in results.datasets for part in _dataset_view(results, record))
+    return Group(*parts, *_ranks_view(results))
 
 
 def bullets(title: str, lines: Iterable[str], style: str = "yellow") -> Iterator[RenderableType]:
@@ -32,9 +38,9 @@ def bullets(title: str, lines: Iterable[str], style: str = "yellow") -> Iterator
         yield from (Text(), Text(title, f"bold {style}"), grid)
 
 
-def _dataset_view(results: Results, record: DatasetRecord) -> Iterator[RenderableType]:
+def _dataset_view(results: "Results", record: DatasetRecord) -> Iterator[RenderableType]:
     ranked = results.ranked(record)
-    variants = dict.fromkeys(e.variant for e in results.entries if e.variant != PLAIN)
+    variants = results.variants
     if record is not results.datasets[0]:
         yield Text()
     yield Text.assemble((harmless(record.name), "bold"), ": ", harmless(wording.data_line(record)))
@@ -43,8 +49,17 @@ def _dataset_view(results: Results, record: DatasetRecord) -> Iterator[Renderabl
         yield Text()
         yield Text(harmless(f"Plain, and with {variant}"), "bold")
         yield _variant_table(results, ranked, variant)
+        yield from (
+            Text(),
+            Text(harmless(conclusions.variant_line(results, record, variant, "▲▼"))),
+        )
     if not variants:
         yield from (Text(), _ranking_table(results, ranked))
+    yield Text()
+    answer = conclusions.answer_on(results, record, _TIE)
+    yield Text.assemble((harmless(answer.headline), "bold"), " ", harmless(answer.ties))
+    if answer.expectation:
+        yield Text(harmless(answer.expectation))
     yield Text()
     with_sd = not variants and _shows_sd(results, record)
     legend = (
@@ -53,12 +68,13 @@ def _dataset_view(results: Results, record: DatasetRecord) -> Iterator[Renderabl
     yield Text(f"{legend} Time is fitting and predicting.", "dim")
     yield Text.assemble(("Baselines: ", "bold"), harmless(wording.baseline_line(record)))
     yield from bullets("Findings", (message for *_, message in results.findings_of(record)))
-    yield from bullets("Not ranked", _failures(ranked), "red")
+    yield from bullets("Not ranked", wording.failure_lines(ranked), "red")
 
 
-def _ranking_table(results: Results, ranked: list[Entry]) -> Table:
+def _ranking_table(results: "Results", ranked: list[Entry]) -> Table:
     measures, with_sd = results.shown_measures, _shows_sd(results, ranked[0].dataset)
     table = _table([*map(_title, measures), "Time"])
+    tied = conclusions.marked(results, ranked[0].dataset)
     for place, entry in enumerate(ranked, start=1):
         name = Text(harmless(entry.classifier))
         if entry.status != "ok":
@@ -71,12 +87,13 @@ def _ranking_table(results: Results, ranked: list[Entry]) -> Table:
             if with_sd and not math.isnan(mean):
                 cells[-1].append(f" ± {score(card.sd(measure), 2):>4}", "dim")
         undefined = math.isnan(card.mean(results.rank_by))
-        rank, style = "" if undefined else str(place), "bold" if place == 1 else ""
+        rank = _place(None if undefined else place, entry in tied)
+        style = "bold" if place == 1 and entry in tied else ""
         table.add_row(rank, name, *cells, duration(_seconds(entry)), style=style)
     return table
 
 
-def _variant_table(results: Results, ranked: list[Entry], variant: str) -> Table:
+def _variant_table(results: "Results", ranked: list[Entry], variant: str) -> Table:
     """Each classifier in the order of its better form."""
     main = results.rank_by
     other = next((m for m in results.shown_measures if m is not main), find("measures", "mcc"))
@@ -84,6 +101,7 @@ def _variant_table(results: Results, ranked: list[Entry], variant: str) -> Table
     table = _table([*titles, "Time\nplain", "with"])
     table.padding = (0, 0)
     entries = {(e.classifier, e.variant): e for e in ranked if e.variant in (PLAIN, variant)}
+    tied = conclusions.marked(results, ranked[0].dataset)
     for place, name in enumerate(dict.fromkeys(name for name, _ in entries), start=1):
         pair = [entries.get((name, form)) for form in (PLAIN, variant)]
         plain, varied = (entry if entry and entry.status == "ok" else None for entry in pair)
@@ -93,12 +111,14 @@ def _variant_table(results: Results, ranked: list[Entry], variant: str) -> Table
             for entry in (plain, varied)
         ]
         change = means[3] - means[2]
-        colour = "green" if (change > 0) == main.higher_is_better else "red"
+        arrow, colour = _EFFECTS[results.effects.get(varied, 0) if varied else 0]
         table.add_row(
-            "" if all(map(math.isnan, means[2:])) else str(place),
+            _place(None if all(map(math.isnan, means[2:])) else place),
             Text(harmless(name)),
-            *map(score, means),
-            DASH if math.isnan(change) else Text(f"{change:+z.3f}", colour if change else ""),
+            *map(score, means[:2]),
+            Text.assemble((_TIE * (plain in tied), "green"), score(means[2])),
+            Text.assemble((_TIE * (varied in tied), "green"), score(means[3])),
+            Text(arrow + (DASH if math.isnan(change) else f"{change:+z.3f}"), colour),
             duration(_seconds(plain)) if plain else DASH,
             _time_ratio(plain, varied),
         )
@@ -107,23 +127,30 @@ def _variant_table(results: Results, ranked: list[Entry], variant: str) -> Table
 
 def _table(titles: list[str]) -> Table:
     table = plain_table()
-    table.add_column("#", justify="right", style="dim", min_width=2)
+    table.add_column(" #", min_width=2, no_wrap=True)
     table.add_column("Classifier", overflow="fold")
     for title in titles:
         table.add_column(Text(title, justify="right"), justify="right", no_wrap=True)
     return table
 
 
-def _failures(ranked: list[Entry]) -> Iterator[str]:
-    names: dict[str, list[str]] = {}
-    for entry in ranked:
-        if entry.status != "ok":
-            form = "" if entry.variant == PLAIN else f" with {entry.variant}"
-            names.setdefault(entry.reason, []).append(entry.classifier + form)
-    return (f"{', '.join(alike)}: {reason}" for reason, alike in names.items())
+def _ranks_view(results: "Results") -> Iterator[RenderableType]:
+    if (ranking := results.ranking) is None:
+        return
+    table, n_marked = _table(["Mean rank"]), conclusions.n_marked_across(results)
+    for place, (name, rank) in enumerate(zip(ranking.names, ranking.mean_ranks, strict=True)):
+        number = _place(place + 1, place < n_marked)
+        table.add_row(number, Text(harmless(wording.name_of(*name))), score(rank, 2))
+    answer = conclusions.answer_across(results, ranking, _TIE)
+    yield from (Text(), Text(f"Over the {len(results.datasets)} datasets", "bold"), table, Text())
+    yield Text.assemble((harmless(answer.headline), "bold"), " ", harmless(answer.ties))
 
 
-def _shows_sd(results: Results, record: DatasetRecord) -> bool:
+def _place(place: int | None, is_tied: bool = False) -> Text:
+    return Text.assemble((f"{place or '':>2}", "dim"), (_TIE * is_tied, "green"))
+
+
+def _shows_sd(results: "Results", record: DatasetRecord) -> bool:
     return len(record.splits) > 1 and len(results.shown_measures) <= _MEASURES_WITH_SD
 
 
@@ -139,4 +166,4 @@ def _seconds(entry: Entry) -> float:
 
 
 def _title(measure: MeasureSpec) -> str:
-    return harmless(measure.title or measure.name)
+    return harmless(wording.title_of(measure))

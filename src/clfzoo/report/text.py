@@ -2,10 +2,11 @@
 
 import math
 import re
+from collections.abc import Sequence
 
 DASH = "–"
 
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 def harmless(text: object) -> str:
@@ -15,6 +16,16 @@ def harmless(text: object) -> str:
 
 def score(value: float, digits: int = 3) -> str:
     return DASH if math.isnan(value) else f"{value:z.{digits}f}"
+
+
+def p_value(value: float) -> str:
+    return "<0.001" if value < 0.001 else score(value)
+
+
+def listed(names: Sequence[str], most: int = 6) -> str:
+    if len(names) > most:
+        names = [*names[: most - 1], f"{len(names) - most + 1} others"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def duration(seconds: float) -> str:

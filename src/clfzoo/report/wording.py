@@ -3,10 +3,32 @@
 import numpy as np
 
 from clfzoo.core import measures
+from clfzoo.evaluation.candidates import PLAIN
 from clfzoo.evaluation.experiment import Experiment
-from clfzoo.evaluation.records import DatasetRecord
+from clfzoo.evaluation.records import DatasetRecord, Entry
 from clfzoo.evaluation.scoring import constant_answer
+from clfzoo.registry import MeasureSpec
 from clfzoo.report.text import counted, score
+
+
+def title_of(measure: MeasureSpec) -> str:
+    return measure.title or measure.name
+
+
+def name_of(variant: str, classifier: str) -> str:
+    return classifier if variant == PLAIN else f"{classifier} with {variant}"
+
+
+def label_of(entry: Entry) -> str:
+    return name_of(entry.variant, entry.classifier)
+
+
+def failure_lines(entries: list[Entry]) -> list[str]:
+    names: dict[str, list[str]] = {}
+    for entry in entries:
+        if entry.status != "ok":
+            names.setdefault(entry.reason, []).append(label_of(entry))
+    return [f"{', '.join(alike)}: {reason}" for reason, alike in names.items()]
 
 
 def data_line(record: DatasetRecord) -> str:

@@ -15,7 +15,7 @@ from clfzoo.evaluation.statistics.significance import ALPHA, holm
 
 
 class Winner(NamedTuple):
-    """What to expect of picking the best, by bootstrap bias correction (Tsamardinos et al. 2018)."""
+    """What picking the best is worth, by bootstrap bias correction (Tsamardinos et al. 2018)."""
 
     score: float  # as the table shows it, which is optimistic
     corrected: float

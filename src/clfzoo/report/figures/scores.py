@@ -1,0 +1,176 @@
+"""Figures of the scores: their intervals, their cost, what variants change, and mean ranks."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, NullLocator
+
+from clfzoo.evaluation.records import DatasetRecord
+from clfzoo.evaluation.statistics import Verdict
+from clfzoo.report import conclusions
+from clfzoo.report.figures import canvas
+from clfzoo.report.figures.canvas import BLUE, FAINT, GREEN, INK, MUTED, ORANGE, Chart
+from clfzoo.report.wording import label_of, name_of, title_of
+
+if TYPE_CHECKING:
+    from clfzoo.report.results import Results
+
+MAX_ROWS = 45  # as many as a printed page holds
+_CLOUD = (8.1, 4.3)  # inches
+
+
+def intervals(results: "Results", verdict: Verdict) -> Chart:
+    contest, record = verdict.contest, verdict.best.dataset
+    entries, tied = contest.entries[:MAX_ROWS], conclusions.marked(results, record)
+    low, high = (bound[:MAX_ROWS] for bound in contest.intervals())
+    means, rows = contest.means[:MAX_ROWS], np.arange(len(entries))
+    figure, axes = canvas.rows_of([*map(label_of, entries)], title_of(contest.measure))
+    is_tied = np.array([entry in tied for entry in entries])
+    axes.hlines(rows, low, high, np.where(is_tied, "#9dbfe4", "#ccd2da"), linewidth=2.5)
+    keys = _dots(axes, means, rows, is_tied)
+    winner = verdict.winner
+    if np.isfinite(winner.corrected):
+        keys["the best, corrected for picking it"] = axes.axvline(winner.corrected, c=INK, lw=0.8)
+        keys["chance"] = axes.axvline(winner.chance, color=ORANGE, linewidth=1, linestyle="--")
+    canvas.legend(figure, [*keys.values()], [*keys])
+    caption = (
+        f"Each score with its own 95% interval, from the {conclusions.name_of_test(record)}."
+        " The tests compare scores in pairs, so two whose intervals overlap may still differ."
+        + _only_the_best(len(contest.entries))
+    )
+    return Chart("scores", "Scores and their intervals", caption, figure)
+
+
+def against_time(results: "Results", verdict: Verdict) -> Chart | None:
+    entries, means = verdict.contest.entries, verdict.contest.means
+    if len(entries) < 2:
+        return None
+    seconds = np.maximum([entry.fit_seconds + entry.predict_seconds for entry in entries], 1e-4)
+    front = seconds <= np.minimum.accumulate(seconds)  # the entries come best first
+    figure = Figure(figsize=(canvas.WIDTH, _CLOUD[1] + 0.85))
+    axes = canvas.axes_at(figure, 0.7, 0.5, *_CLOUD)
+    axes.set(xscale="log", xlabel="Time to fit and predict, over all folds")
+    axes.set_ylabel(canvas.label(title_of(results.rank_by)))
+    axes.set_xlim(
+        10 ** np.floor(np.log10(seconds.min())), max(seconds.max() * 4, seconds.min() * 11)
+    )
+    axes.margins(y=0.08)
+    axes.xaxis.set_major_formatter(FuncFormatter(_round_duration))
+    axes.xaxis.set_minor_locator(NullLocator())
+    axes.grid()
+    (line,) = axes.plot(seconds[front], means[front], c=FAINT, lw=1, drawstyle="steps-pre")
+    tied = conclusions.marked(results, verdict.best.dataset)
+    keys = _dots(axes, seconds, means, np.array([entry in tied for entry in entries]))
+    canvas.legend(figure, [*keys.values(), line], [*keys, "the best score within that time"])
+    names = [canvas.label(label_of(entry)) for entry in entries]
+    _name_points(axes, np.column_stack([seconds, means]), names, front)
+    caption = "Nothing is both faster and better than a classifier on the line. Names that would overlap are left out."
+    return Chart("time", "Score against time", caption, figure)
+
+
+def changes(results: "Results", record: DatasetRecord, variant: str) -> Chart | None:
+    pairs = results.changes(record, variant)
+    means = np.array([[results.card(e).mean(results.rank_by) for e in c[:2]] for c in pairs])
+    known = [position for position in range(len(pairs)) if not np.isnan(means[position]).any()]
+    if not known:
+        return None
+    shown = known[:MAX_ROWS]
+    names, rows = [pairs[each].plain.classifier for each in shown], np.arange(len(shown))
+    figure, axes = canvas.rows_of(names, title_of(results.rank_by))
+    (before, after), effects = means[shown].T, np.array([pairs[each].effect for each in shown])
+    axes.hlines(rows, before, after, FAINT, linewidth=1.5)
+    keys = {"plain": axes.scatter(before, rows, 26, "white", edgecolors=MUTED, zorder=3)}
+    kinds = {0: (BLUE, "o", ""), 1: (GREEN, "^", ": better"), -1: (ORANGE, "v", ": worse")}
+    for effect, (colour, shape, word) in kinds.items():
+        if (alike := effects == effect).any():
+            dots = axes.scatter(after[alike], rows[alike], 26, colour, marker=shape, zorder=4)
+            keys[f"with {canvas.label(variant, 24)}{word}"] = dots
+    canvas.legend(figure, [*keys.values()], [*keys])
+    caption = conclusions.variant_line(results, record, variant, "▲▼") + _only_the_best(len(known))
+    name = f"variant-{results.variants.index(variant) + 1}"
+    return Chart(name, f"Plain, and with {variant}", caption, figure)
+
+
+def critical_difference(results: "Results") -> Chart | None:
+    """Demšar's diagram: the better half is named on the left, and the other on the right."""
+    if (ranking := results.ranking) is None:
+        return None
+    ranks, gap = ranking.mean_ranks[:MAX_ROWS], ranking.critical_difference
+    names = [canvas.label(name_of(*name), 30) for name in ranking.names[:MAX_ROWS]]
+    reach = np.searchsorted(ranks, ranks + gap) - 1
+    if ranking.n_tied == len(ranking.names):
+        reach[:] = len(ranks) - 1
+    cliques = [(i, j) for i, j in enumerate(reach) if j > max(i, reach[i - 1] if i else 0)]
+    half, scale, top = -(-len(ranks) // 2), 0.75, 1.0 + 0.08 * len(cliques)
+    figure, axes = canvas.sheet(top + canvas.ROW * half + 0.1)
+    left = canvas.width_of(names) + 0.75
+    right, last = canvas.WIDTH - left, max(2, int(np.ceil(ranks[-1])))
+
+    def x_of(rank: Any) -> Any:
+        return left + (right - left) * (rank - 1) / (last - 1)
+
+    ticks = np.arange(1, last + 1, -(-last // 13))
+    axes.hlines(scale, left, right, INK, linewidth=1)
+    axes.vlines(x_of(ticks), scale - 0.05, scale, INK, linewidth=1)
+    for tick in ticks:
+        axes.text(x_of(tick), scale - 0.09, str(tick), ha="center", color=MUTED)
+    axes.plot([left, x_of(min(1 + gap, last))], [0.33] * 2, c=INK, lw=1, marker="|")
+    beyond = ", which is wider than the scale" if 1 + gap > last else ""
+    axes.text(left, 0.24, f"critical difference {gap:.2f}{beyond}")
+    n_marked = conclusions.n_marked_across(results)
+    for place, (name, rank) in enumerate(zip(names, ranks, strict=True)):
+        on_left, colour = place < half, BLUE if place < n_marked else FAINT
+        y = top + canvas.ROW * (place if on_left else len(ranks) - 1 - place)
+        end = left - 0.1 if on_left else right + 0.1
+        axes.plot([x_of(rank), x_of(rank), end], [scale, y, y], color=colour, linewidth=0.8)
+        text = f"{name}  {rank:.2f} " if on_left else f" {rank:.2f}  {name}"
+        axes.text(end, y, text, ha="right" if on_left else "left", va="center")
+    for level, (first, final) in enumerate(cliques):
+        ends = [x_of(ranks[first]) - 0.03, x_of(ranks[final]) + 0.03]
+        axes.plot(ends, [scale + 0.12 + 0.08 * level] * 2, color=INK, linewidth=2.2)
+    caption = "Mean ranks; 1 is best. A bar joins classifiers that cannot be told apart (Nemenyi's test at 5%)."
+    caption += _only_the_best(len(ranking.names))
+    return Chart("critical-difference", "Critical-difference diagram", caption, figure)
+
+
+def _dots(axes: Axes, x: Any, y: Any, is_tied: Any) -> dict[str, Any]:
+    """Return the legend's entries."""
+    kinds = [("cannot be told from the best", is_tied, BLUE, "o")]
+    kinds.append(("measurably worse" if is_tied.any() else "score", ~is_tied, MUTED, "s"))
+    return {
+        name: axes.scatter(x[alike], y[alike], 22, colour, marker=shape, lw=0, zorder=3)
+        for name, alike, colour, shape in kinds
+        if alike.any()
+    }
+
+
+def _name_points(axes: Axes, points: Any, names: list[str], first: Any) -> None:
+    """Put each name on the first side of its point where it covers no point or other name."""
+    axes.autoscale_view()
+    places = (axes.transData + axes.transAxes.inverted()).transform(points) * _CLOUD
+    taken = np.hstack([places - 0.035, places + 0.035])
+    for each in np.argsort(~first, kind="stable"):
+        width, height = canvas.width_of([names[each]]) * 0.82, 0.11
+        sides = [(0.06, 0, "left"), (-0.06, 0, "right"), (0, 0.1, "center"), (0, -0.11, "center")]
+        sides += [(dx, dy, side) for dx, _, side in sides[:2] for dy in (0.07, -0.07)]
+        for dx, dy, side in sides:
+            x, y = places[each] + (dx, dy)
+            start = x - width * {"left": 0, "center": 0.5, "right": 1}[side]
+            box = np.array([start, y - height / 2, start + width, y + height / 2])
+            covers = ((taken[:, :2] < box[2:]) & (taken[:, 2:] > box[:2])).all(axis=1).any()
+            if not covers and 0 < start < _CLOUD[0] - width:
+                style: Any = {"size": 8, "color": INK if first[each] else MUTED, "ha": side}
+                where = np.divide((x, y), _CLOUD)
+                axes.text(*where, s=names[each], va="center", transform=axes.transAxes, **style)
+                taken = np.vstack([taken, box])
+                break
+
+
+def _round_duration(seconds: float, _: Any) -> str:
+    return f"{seconds * 1000:g} ms" if seconds < 1 else f"{seconds:,.0f} s"
+
+
+def _only_the_best(n_entries: int) -> str:
+    return f" Shown are the best {MAX_ROWS} of {n_entries}." if n_entries > MAX_ROWS else ""
