@@ -56,12 +56,7 @@ def weka_run(path, folds, scheme, *, shuffled=False, cached_only=False):
     head, rows = _split_arff(path)
     order = np.random.default_rng(0).permutation(len(rows)) if shuffled else np.arange(len(rows))
     arff = "\n".join(head + [rows[row] for row in order]) + "\n"
-    splits = "repeat,fold,row\n" + "".join(
-        f"{repeat},{fold},{row}\n"
-        for repeat, fold_of_row in enumerate(folds)
-        for fold in range(folds.max() + 1)
-        for row in np.flatnonzero(fold_of_row[order] == fold)
-    )
+    splits = splits_csv(folds[:, order])
     folder = CACHE / "runs" / hashlib.sha256((arff + splits).encode()).hexdigest()[:16]
     times, predictions = folder / f"{scheme}.times.csv", folder / f"{scheme}.csv"
     if not times.exists():
@@ -79,6 +74,24 @@ def weka_run(path, folds, scheme, *, shuffled=False, cached_only=False):
     predicted = np.empty(folds.shape, dtype=object)
     predicted[table["repeat"], order[table["row"]]] = table["predicted"]
     return predicted, pd.read_csv(times)["cpu_seconds"].item()
+
+
+def splits_csv(folds):
+    return "repeat,fold,row\n" + "".join(
+        f"{repeat},{fold},{row}\n"
+        for repeat, fold_of_row in enumerate(folds)
+        for fold in range(folds.max() + 1)
+        for row in np.flatnonzero(fold_of_row == fold)
+    )
+
+
+def write_arff(frame, path):
+    """Write a DataFrame whose last column is the class."""
+    with tempfile.TemporaryDirectory() as folder:
+        frame.to_csv(table := Path(folder, "table.csv"), index=False)
+        convert = [sys.executable, WEKA / "csv-to-arff", table, frame.columns[-1], path]
+        subprocess.run(convert, check=True)
+    return path
 
 
 def _split_arff(path):

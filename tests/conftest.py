@@ -1,7 +1,12 @@
+import io
 from pathlib import Path
+from typing import NamedTuple
 
+import pandas as pd
 import pytest
 from hypothesis import HealthCheck, settings
+
+from clfzoo.cli import invoke
 
 settings.register_profile(
     "clfzoo",
@@ -21,3 +26,25 @@ def public_data():
     if not folder.is_dir():
         pytest.skip("the papers' datasets are not in ../shared/data")
     return folder
+
+
+@pytest.fixture
+def cli(capfd):
+    """Run the command line in this process."""
+
+    def run(*arguments):
+        capfd.readouterr()
+        status = invoke([str(argument) for argument in arguments])
+        return Finished(status, *capfd.readouterr())
+
+    return run
+
+
+class Finished(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def table(self):
+        return pd.read_csv(io.StringIO(self.out))

@@ -33,6 +33,7 @@ def compare(
     holdout: float | None = None,
     seed: int | None = None,
     out: PathLike | None = None,
+    report: bool = True,
     progress: bool = True,
     **options: Any,
 ) -> "Results":
@@ -56,13 +57,14 @@ def compare(
         "seed": seed,
     }
     given = {name: value for name, value in named.items() if _is_given(value)}
-    return run(Experiment.of(options | given), out=out, progress=progress)
+    return run(Experiment.of(options | given), out=out, report=report, progress=progress)
 
 
 def run(
     experiment: Experiment | Mapping[str, Any] | PathLike,
     *,
     out: PathLike | None = None,
+    report: bool = True,
     progress: bool = True,
 ) -> "Results":
     """Carry out an experiment file, or a mapping with the same keys."""
@@ -73,10 +75,13 @@ def run(
     folder = None if out is None else Path(out).expanduser()
     try:
         with progress_display(experiment, enabled=progress) as watcher:
-            return _presentable(run_experiment(experiment, folder, watcher))
+            results = run_experiment(experiment, folder, watcher)
     except Interrupted as interrupted:
         interrupted.results = _presentable(interrupted.results)
         raise
+    if folder is not None and report:
+        load(folder).write_report(folder)  # of all that the folder holds, from earlier runs too
+    return _presentable(results)
 
 
 def load(folder: PathLike) -> "Results":

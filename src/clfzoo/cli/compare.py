@@ -32,8 +32,8 @@ def compare(
     time_limit: options.TimeLimit = None,
     cluster: options.Cluster = None,
     out: options.Out = None,
+    no_report: options.NoReport = False,
     format: options.Format = "table",
 ) -> int:
     """Cross-validate classifiers on the same folds, and rank them."""
-    experiment = {name: value for name, value in locals().items() if name not in ("out", "format")}
-    return run_and_show(experiment, out, format)
+    return run_and_show(**locals())

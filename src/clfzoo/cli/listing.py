@@ -6,14 +6,14 @@ import typer
 from clfzoo.cli import options
 from clfzoo.cli.output import show, show_sheet
 
-Kind = Literal["classifiers", "steps", "selectors", "measures", "datasets", "plugins"]
+Kind = Literal["classifiers", "steps", "selectors", "measures", "datasets", "studies", "plugins"]
 
 
 def listing(
     kind: Annotated[Kind, typer.Argument(case_sensitive=False)] = "classifiers",
     format: options.Format = "table",
 ) -> None:
-    """List the classifiers, steps, selectors, measures, datasets or plugins."""
+    """List the classifiers, steps, datasets, studies, plugins and more."""
     from clfzoo.registry import registry
     from clfzoo.registry.names import groups_of, is_prefix
     from clfzoo.report.formats import Sheet
@@ -21,6 +21,10 @@ def listing(
     if kind == "plugins":
         rows = [(p.name, p.version, p.state, p.reason) for p in registry().plugins]
         show_sheet(Sheet(["name", "version", "state", "reason"], rows), format)
+    elif kind == "studies":
+        from clfzoo.studies.catalogue import study_summaries
+
+        show_sheet(Sheet(["name", "summary"], study_summaries()), format)
     elif kind != "classifiers":
         specs = registry().specs(kind) + (registry().specs("selectors") if kind == "steps" else [])
         show_sheet(Sheet(["name", "summary"], [(s.name, s.summary) for s in specs]), format)

@@ -40,6 +40,7 @@ Jobs = Annotated[int | None, _option("N", "Worker processes. [default: all cores
 TimeLimit = Annotated[float | None, _option("SECONDS", "For one fold; 0 is none. [default: 300]")]
 Cluster = Annotated[str | None, _option("ADDRESS", "Run on this Dask scheduler's workers.")]
 Out = Annotated[Path | None, _option("FOLDER", "Keep the run there. The same command resumes it.")]
+NoReport = Annotated[bool, typer.Option("--no-report", help="With --out, write no HTML report.")]
 Format = Annotated[
     Literal["table", "csv", "json", "markdown", "latex"],
     typer.Option("--format", case_sensitive=False, help="How to print the table."),

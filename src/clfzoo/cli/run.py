@@ -20,6 +20,7 @@ def run(
     time_limit: options.TimeLimit = None,
     cluster: options.Cluster = None,
     out: options.Out = None,
+    no_report: options.NoReport = False,
     format: options.Format = "table",
 ) -> int:
     """Run the comparison that a file describes."""
@@ -27,17 +28,19 @@ def run(
 
     given = {"jobs": jobs, "time_limit": time_limit, "cluster": cluster}
     overrides = {name: value for name, value in given.items() if value is not None}
-    return run_and_show(Experiment.read(file).as_data() | overrides, out, format)
+    return run_and_show(out, no_report, format, **Experiment.read(file).as_data() | overrides)
 
 
-def run_and_show(experiment: dict[str, Any], out: Path | None, format: str) -> int:
+def run_and_show(out: Path | None, no_report: bool, format: str, **experiment: Any) -> int:
     try:
-        results = clfzoo.run(experiment, out=out)
+        results = clfzoo.run(experiment, out=out, report=False)
     except clfzoo.Interrupted as interrupted:
         show_results(interrupted.results, format)
         notify(["Interrupted." + (" The same command resumes the run." if out else "")])
         return INTERRUPTED
     show_results(results, format)
+    if out and not no_report:  # after the table, which should not wait for it
+        notify([f"Report: {clfzoo.load(out).write_report(out)}"])
     return 0 if any(entry.status == "ok" for entry in results.entries) else ALL_FAILED
 
 

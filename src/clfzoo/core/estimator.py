@@ -12,7 +12,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
 from clfzoo.arrays import Floats
-from clfzoo.core.learner import Learner, Model, Prediction
+from clfzoo.core.learner import Learner, Prediction
 from clfzoo.core.parameters import parameter
 from clfzoo.core.sample import Sample, Table
 from clfzoo.data.dataset import Schema, Target
@@ -109,7 +109,7 @@ class SeededEstimator(Estimator):
         weka="-S",
     )
 
-    def learn(self, train: Sample, seed: int) -> Model:
+    def learn(self, train: Sample, seed: int) -> Any:
         if self.random_state is not None:
             seed = int(check_random_state(self.random_state).randint(2**31 - 1))
         return cast(Any, super()).learn(train, seed)

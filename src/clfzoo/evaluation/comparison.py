@@ -1,7 +1,7 @@
 """Carry out an experiment: read, split, run what a run folder does not yet hold, and keep it."""
 
 import platform
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from importlib import metadata
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -62,13 +62,13 @@ def run_experiment(experiment: Experiment, out: Path | None, watcher: Watcher) -
                 )
                 jobs.append(Job(entry, candidate, workload))
         results = Results(experiment, records, [job.entry for job in jobs], installed_versions())
-        folder = None
+        save = None
         if out is not None:
             from clfzoo.evaluation.run_folder import RunFolder
 
-            folder = stack.enter_context(RunFolder.resume(out, results))
+            save = stack.enter_context(RunFolder.resume(out, results)).save
         try:
-            run_jobs(jobs, executor, experiment.time_limit, watcher, folder and folder.save)
+            run_jobs(jobs, executor, experiment.time_limit, watcher, save)
         except KeyboardInterrupt:
             raise Interrupted(results) from None
     return results
@@ -85,7 +85,8 @@ def record_of(dataset: Dataset, experiment: Experiment) -> DatasetRecord:
 def installed_versions() -> dict[str, str]:
     versions = {"python": platform.python_version()}
     for name in _LIBRARIES:
-        versions |= {name: found.version for found in metadata.distributions(name=name)}
+        with suppress(metadata.PackageNotFoundError):  # XGBoost comes under one of two names
+            versions[name] = metadata.version(name)
     plugins = [p for p in registry().plugins if p.state == "ok" and p.version[:1].isdigit()]
     return versions | {f"plugin {plugin.name}": plugin.version for plugin in plugins}
 

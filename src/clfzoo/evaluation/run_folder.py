@@ -21,7 +21,6 @@ from clfzoo.files import write_atomically
 DATABASE = "results.sqlite"
 EXPERIMENT = "experiment.toml"
 _LOCK = ".lock"
-_PROTOCOL = ("holdout", "folds", "repeats", "seed", "steps", "tune", "search")
 
 
 class RunFolder:
@@ -110,19 +109,20 @@ def _check_same_run(path: Path, stored: Results, asked: Results) -> None:
 
 def _differences(stored: Results, asked: Results) -> Iterator[str]:
     was, now = stored.experiment.as_data(), asked.experiment.as_data()
-    for option in _PROTOCOL:
-        if was.get(option) != now.get(option):
-            yield f"its --{option} is {_shown(was.get(option))}, not {_shown(now.get(option))}"
+
+    def changed(*options: str) -> Iterator[str]:
+        for option in options:
+            if (old := was.get(option)) != (new := now.get(option)):
+                yield f"its --{option.replace('_', '-')} is {_shown(old)}, not {_shown(new)}"
+
+    yield from changed("holdout", "folds", "repeats", "seed", "steps", "tune", "search")
     names = [sorted(record.name for record in run.datasets) for run in (stored, asked)]
     if names[0] != names[1]:
         yield f"its data is {_shown(names[0])}, not {_shown(names[1])}"
     digests = {record.name: record.digest for record in stored.datasets}
     for record in asked.datasets:
         if digests[record.name] != record.digest:
-            for option in ("target", "positive", "group", "drop", "keep", "nominal", "as_is"):
-                if was.get(option) != now.get(option):
-                    flag = option.replace("_", "-")
-                    yield f"its --{flag} is {_shown(was.get(option))}, not {_shown(now.get(option))}"
+            yield from changed("target", "positive", "group", "drop", "keep", "nominal", "as_is")
             yield f"the data in {record.name} has changed"
     definitions = {entry.key: entry.definition for entry in stored.entries if entry.folds}
     for entry in asked.entries:

@@ -1,6 +1,6 @@
 """Results in one SQLite file, whose transactions make each write whole or absent.
 
-Text is JSON and arrays are in NumPy's format, so reading runs no code. docs/runs.md gives the layout.
+Text is JSON and arrays are in NumPy's format, so reading runs no code.
 """
 
 import io

@@ -108,17 +108,17 @@ def _best_column(
         n_rules = tally_levels(ranks, column, labels, weights, held, counts)
         if not arity[column]:
             for least in (min_bucket, 0.0):  # the second pass joins neighbours of one class
-                n_rules = _join_intervals(held, counts, n_rules, least, least > 0)
+                n_rules = join_intervals(held, counts, n_rules, least, least > 0)
         right = 0.0
         for rule in range(n_rules + 1):
-            right += counts[rule, _commonest(counts, np.int64(rule))]
+            right += counts[rule, commonest_class(counts, np.int64(rule))]
         if right > most_right * (1 + 1e-12):
             best, most_right = column, right
     return best, n_rules
 
 
 @routine
-def _join_intervals(
+def join_intervals(
     lows: Floats, counts: Floats, n_parts: int, min_bucket: float, parts_are_values: bool
 ) -> int:
     """Join each part to the interval before it, unless that is full and favours another class.
@@ -128,10 +128,10 @@ def _join_intervals(
     """
     last, previous = 0, lows[0]
     for part in range(1, n_parts + 1):
-        label = _commonest(counts, np.int64(last))
+        label = commonest_class(counts, np.int64(last))
         value = lows[part]
         if part == n_parts or (
-            counts[last, label] >= min_bucket and label != _commonest(counts, np.int64(part))
+            counts[last, label] >= min_bucket and label != commonest_class(counts, np.int64(part))
         ):
             last += 1
             # A value that equals a bound goes above it, so the midpoint must round up.
@@ -146,7 +146,7 @@ def _join_intervals(
 
 
 @routine
-def _commonest(counts: Floats, rule: np.int64) -> int:
+def commonest_class(counts: Floats, rule: np.int64) -> int:
     best = 0
     for label in range(1, counts.shape[1]):
         if counts[rule, label] > counts[rule, best]:

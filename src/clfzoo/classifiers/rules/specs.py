@@ -12,6 +12,7 @@ SPECS = [
         citation="I. H. Witten, E. Frank, M. A. Hall and C. J. Pal (2016). Data Mining: Practical "
         "Machine Learning Tools and Techniques, 4th edition. Morgan Kaufmann.",
         cost=0.00002,
+        baseline=True,
         nominal=True,
         missing=True,
         weights=True,

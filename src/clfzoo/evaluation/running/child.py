@@ -36,7 +36,7 @@ def _answer(
     pipe: Connection, benches: OrderedDict[Path, Workbench], file: Path, batch: Batch
 ) -> None:
     try:
-        benches[file] = benches.pop(file, None) or Workbench(file)
+        benches[file] = benches.pop(file) if file in benches else Workbench(file)
         if len(benches) > _WORKBENCHES:
             benches.popitem(last=False)
         learner = benches[file].learner(batch.candidate)

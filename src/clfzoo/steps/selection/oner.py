@@ -4,7 +4,7 @@ import numpy as np
 
 from clfzoo.arrays import Codes, Floats, Ints
 from clfzoo.classifiers.discretize import level_workspace, tally_levels
-from clfzoo.classifiers.rules.oner import _commonest, _join_intervals
+from clfzoo.classifiers.rules.oner import commonest_class, join_intervals
 from clfzoo.core.jit import kernel
 from clfzoo.core.parameters import parameter
 from clfzoo.core.sample import Ranks, Sample
@@ -50,7 +50,7 @@ def _test_rules(
     for column in range(len(arity)):
         n_rules = tally_levels(ranks, column, labels, weights, held, counts)
         if not arity[column]:
-            n_rules = _join_intervals(held, counts, n_rules, min_bucket, min_bucket > 0)
+            n_rules = join_intervals(held, counts, n_rules, min_bucket, min_bucket > 0)
 
         first = ranks.starts[column]
         n_levels, rule = ranks.starts[column + 1] - first, np.int64(0)
@@ -59,8 +59,8 @@ def _test_rules(
             while rule + 1 < n_rules and held[rule + 1] <= value:
                 rule += 1
             covered = not arity[column] or (n_rules > 0 and held[rule] == value)
-            verdicts[level] = _commonest(counts, rule) if covered else 0
-        verdicts[n_levels] = _commonest(counts, np.int64(n_rules))
+            verdicts[level] = commonest_class(counts, rule) if covered else 0
+        verdicts[n_levels] = commonest_class(counts, np.int64(n_rules))
 
         total = 0.0
         for row in range(len(test_labels)):

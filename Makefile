@@ -1,0 +1,39 @@
+# Each target first sets up what it needs, in .venv. They need only Python 3.11 or later.
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test test-all lint docs benchmarks
+
+demo: .venv/.base
+	$(BIN)/clfzoo compare pima
+
+test: .venv/.dev
+	$(BIN)/pytest -n auto
+
+test-all: test .venv/.extended
+	$(BIN)/pytest -m extended
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+docs: .venv/.base
+	$(BIN)/python -m docs.write_classifiers
+
+benchmarks: .venv/.dev
+	$(BIN)/pytest benchmarks
+
+.venv/.base: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/.dev: .venv/.base
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	touch $@
+
+.venv/.extended: .venv/.dev plugins/clfzoo-deep/pyproject.toml
+	$(BIN)/pip install --quiet --editable '.[cluster]' --editable plugins/clfzoo-deep
+	touch $@

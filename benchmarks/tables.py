@@ -1,0 +1,31 @@
+"""Seeded tables of each shape, whose last column is the class."""
+
+import numpy as np
+import pandas as pd
+from sklearn.datasets import make_classification
+
+BRFSS = "diabetes_binary_health_indicators_BRFSS2015.csv.gz"
+
+
+def generated(shape, n_rows=768):
+    n_columns = 60 if shape == "wide" else 10
+    values, labels = make_classification(
+        n_rows,
+        n_columns,
+        n_informative=6,
+        n_classes=8 if shape == "many-classes" else 2,
+        flip_y=0.15,
+        random_state=0,
+    )
+    frame = pd.DataFrame(values.round(2)).add_prefix("x")
+    if shape == "nominal":
+        frame = frame.apply(pd.qcut, q=4, labels=[*"abcd"])
+    if shape == "missing":
+        frame = frame.mask(np.random.default_rng(0).random(frame.shape) < 0.15)
+    return frame.assign(label=labels)
+
+
+def brfss(folder, n_rows=None):
+    frame = pd.read_csv(folder / BRFSS).astype(int)
+    frame["label"] = frame.pop("Diabetes_binary")
+    return frame.sample(n_rows, random_state=0) if n_rows else frame

@@ -1,0 +1,85 @@
+"""clfzoo beside scikit-learn and pandas, and beside itself on ten times the rows."""
+
+import subprocess
+import sys
+import tracemalloc
+
+import pandas as pd
+import pytest
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.neural_network import MLPClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import MinMaxScaler, StandardScaler
+from sklearn.svm import SVC
+from sklearn.tree import DecisionTreeClassifier
+from threadpoolctl import threadpool_limits
+
+import clfzoo
+from benchmarks.conftest import seconds
+from benchmarks.tables import brfss, generated
+from clfzoo.datasets.specs import CARDS
+from clfzoo.registry import resolve_classifiers
+
+PEERS = {
+    "random-forest": RandomForestClassifier(random_state=0),
+    "j48": DecisionTreeClassifier(criterion="entropy", random_state=0),
+    "naive-bayes": GaussianNB(),
+    "logistic": make_pipeline(StandardScaler(), LogisticRegression()),
+    "knn:k=5": make_pipeline(MinMaxScaler(), KNeighborsClassifier()),
+    "svm-rbf": make_pipeline(MinMaxScaler(), SVC(gamma=1.0)),
+    "mlp": make_pipeline(MinMaxScaler(), MLPClassifier(10, max_iter=500, n_iter_no_change=500)),
+}
+SAMPLED = {"knn:k=5": 20_000, "svm-rbf": 10_000, "mlp": 10_000}
+LINEAR = [r.label for r in resolve_classifiers(["@weka"]) if not r.spec.quadratic and not r.base]
+
+
+@pytest.fixture(autouse=True)
+def one_thread():
+    with threadpool_limits(1):
+        yield
+
+
+def fit_and_predict(estimator, table):
+    X, y, cut = table.iloc[:, :-1], table.iloc[:, -1], len(table) * 9 // 10
+    estimator.fit(X[:cut], y[:cut]).predict(X[cut:])
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+@pytest.mark.parametrize("data", ["pima", "brfss"])
+@pytest.mark.parametrize("name", PEERS)
+def test_beside_scikit_learn(benchmark, ratio, request, name, data):
+    table, rounds = pd.read_csv(CARDS / "pima.csv"), 9
+    fit_and_predict(clfzoo.make(name), table)  # compiles
+    if data == "brfss":
+        table, rounds = brfss(request.getfixturevalue("public_data"), SAMPLED.get(name)), 1
+    benchmark.pedantic(fit_and_predict, (clfzoo.make(name), table), rounds=rounds)
+    theirs = min(seconds(fit_and_predict, PEERS[name], table) for _ in range(rounds))
+    ratio(theirs, benchmark.stats["min"])
+
+
+@pytest.mark.parametrize("arguments", [["--help"], ["list"]], ids=" ".join)
+def test_start_up_beside_importing_pandas(benchmark, ratio, arguments):
+    def python(*words):
+        subprocess.run([sys.executable, *words], check=True, capture_output=True)
+
+    benchmark.pedantic(python, ("-m", "clfzoo", *arguments), rounds=7)
+    ratio(min(seconds(python, "-c", "import pandas") for _ in range(7)), benchmark.stats["min"])
+
+
+@pytest.mark.parametrize("name", LINEAR)
+def test_ten_times_the_rows(benchmark, ratio, name):
+    def peak_bytes(table):
+        tracemalloc.start()
+        fit_and_predict(clfzoo.make(name), table)
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return peak
+
+    small, large = (generated("numeric", n_rows) for n_rows in (10_000, 100_000))
+    fit_and_predict(clfzoo.make(name), small)
+    benchmark.pedantic(fit_and_predict, (clfzoo.make(name), small), rounds=3)
+    ratio(seconds(fit_and_predict, clfzoo.make(name), large), benchmark.stats["min"], "time")
+    ratio(peak_bytes(large) / 1e6, peak_bytes(small) / 1e6, "memory")

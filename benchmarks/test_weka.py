@@ -1,0 +1,89 @@
+"""clfzoo beside real Weka, on the same folds and cores. Needs a JDK."""
+
+import io
+import os
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+
+import clfzoo
+from benchmarks.conftest import seconds
+from benchmarks.reference import WEKA, example, write_arff
+from benchmarks.tables import brfss, generated
+
+TALL = "j48,reptree,random-tree,random-forest,jrip,decision-table,bayes-net,logistic"
+
+
+def weka(path, splits, folder, *options):
+    """Return Weka's table and the wall time of its process."""
+    splits.to_csv(folder / "splits.csv", index=False)
+    command = [
+        sys.executable,
+        WEKA / "reference",
+        path,
+        "--splits",
+        folder / "splits.csv",
+        *options,
+    ]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    return pd.read_csv(io.StringIO(done.stdout), index_col=0), float(done.stderr.split()[-1])
+
+
+def compare(path, *options, env=None):
+    command = [sys.executable, "-m", "clfzoo", "compare", path, "-c", "@weka", *options]
+    subprocess.run(command, capture_output=True, check=True, env=env)
+
+
+def cpu_seconds(results):
+    summary = results.summary.set_index("classifier")
+    assert set(summary["status"]) == {"ok"}
+    return summary["fit_seconds"] + summary["predict_seconds"]
+
+
+def side_by_side(benchmark, ratio, path, folder, repeats):
+    results = clfzoo.compare(path, classifiers="@weka", repeats=repeats)  # also compiles
+    theirs, their_wall = weka(path, results.splits, folder)
+    benchmark.pedantic(compare, (path, "--repeats", str(repeats)), rounds=3)
+    ratio(their_wall, benchmark.stats["median"], "whole process")
+    ours = cpu_seconds(results)
+    speed_ups = theirs["cpu_seconds"] / ours
+    costly = speed_ups[theirs["cpu_seconds"] > 1]
+    for label, name in (("least", speed_ups.idxmin()), ("least over 1 s", costly.idxmin())):
+        ratio(theirs["cpu_seconds"][name], ours[name], f"{label}: {name}")
+    gaps = results.summary.set_index("classifier")["accuracy"] - theirs["accuracy"]
+    print(pd.DataFrame({"speed_up": speed_ups, "seconds": ours, "accuracy_gap": gaps}).round(3))
+    return their_wall, gaps
+
+
+def test_pima(benchmark, ratio, tmp_path):
+    path = example("diabetes")
+    their_wall, gaps = side_by_side(benchmark, ratio, path, tmp_path, repeats=3)
+    uncompiled = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "empty")}
+    ratio(their_wall, seconds(compare, path, env=uncompiled), "first run")
+    assert gaps.abs().max() <= 0.03
+
+
+@pytest.mark.parametrize("shape", ["nominal", "missing", "many-classes", "wide"])
+def test_other_shapes(benchmark, ratio, tmp_path, shape):
+    path = write_arff(generated(shape), tmp_path / "table.arff")
+    side_by_side(benchmark, ratio, path, tmp_path, repeats=3)
+
+
+def test_5000_rows(benchmark, ratio, tmp_path, public_data):
+    path = write_arff(brfss(public_data, 5000), tmp_path / "table.arff")
+    side_by_side(benchmark, ratio, path, tmp_path, repeats=1)
+    one, two = (seconds(compare, path, "--repeats", "1", "--jobs", jobs) for jobs in "12")
+    ratio(one, two, "one worker / two")
+
+
+def test_all_of_brfss(benchmark, ratio, tmp_path, public_data):
+    path = write_arff(brfss(public_data), tmp_path / "table.arff")
+    options = {"classifiers": TALL, "holdout": 0.1, "jobs": 1}
+    results = benchmark.pedantic(clfzoo.compare, (path,), options, rounds=1)
+    theirs = weka(path, results.splits, tmp_path, "-c", TALL)[0]["cpu_seconds"]
+    ours = cpu_seconds(results)
+    for name in theirs.index:
+        ratio(theirs[name], ours[name], name)
+    ratio(theirs.sum(), ours.sum(), "in total")
