@@ -9,6 +9,17 @@ from clfzoo.evaluation.experiment import Experiment
 from clfzoo.evaluation.records import Entry, FoldResult
 from clfzoo.report.results import Results
 
+HOSTILE = (
+    "<script>alert(1)</script>",
+    "=1+1",
+    "a_b % c & d",
+    r"$\frac{$ or $x^2$",
+    "[red]x[/red] *y* | `z`",
+    r"_\input{f}#~",
+    "\x1b[2J\nnew line",
+    "Größe 体重",
+)
+
 
 def dataset(
     n_rows=300, classes=("no", "yes"), columns=("a", "b"), name="made", seed=0, groups=None

@@ -48,7 +48,7 @@ def answer_on(results: "Results", record: DatasetRecord, mark: str) -> Answer:
     name, n_others = label_of(verdict.best), len(verdict.tied) - 1
     if not verdict.p_values:
         return Answer(f"{name} beats chance.", "", expectation)
-    test = f"({name_of_test(record)} at {ALPHA:.0%}, corrected over all pairs)"
+    test = f"({name_of_test(record)} at {ALPHA:.0%} over all pairs)"
     if n_others:
         ties = f"The {counted(n_others, 'other')} marked {mark} cannot be told from it {test}."
         return Answer(f"{name} has the best {measure}.", ties, expectation)
@@ -63,7 +63,7 @@ def variant_line(results: "Results", record: DatasetRecord, variant: str, marks:
         return f"No classifier could be tested both plain and with {variant}."
     better, worse = (sum(change.effect == effect for change in changes) for effect in (1, -1))
     among = counted(len(changes), "classifier")
-    test = f"({name_of_test(record)} at {ALPHA:.0%}, corrected over them)"
+    test = f"({name_of_test(record)} at {ALPHA:.0%} over them all)"
     measure = title_of(results.rank_by)
     if not better + worse:
         return f"With {variant}, {measure} changes measurably for none of {among} {test}."

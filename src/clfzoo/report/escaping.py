@@ -39,8 +39,8 @@ def latex_text(text: str) -> str:
 def _latex_character(character: str) -> str:
     if character.isascii() or character in _LATEX or character in _LETTERS:
         return _LATEX.get(character, character)
-    letter, *accents = unicodedata.normalize("NFD", character)
-    if character < "\u0180" and letter.isascii() and accents and accents[0] in _ACCENTS:
+    parts = unicodedata.normalize("NFD", character)
+    if character < "\u0180" and parts[0].isascii() and parts[-1] in _ACCENTS:
         return character
     # XeLaTeX and LuaLaTeX take any character. pdfLaTeX would stop, so it prints the code point.
     return rf"\ifdefined\Umathchar{{{character}}}\else{{[U+{ord(character):04X}]}}\fi{{}}"

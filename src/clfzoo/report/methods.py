@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from clfzoo.registry import registry, split_list
 from clfzoo.report.text import counted, listed
-from clfzoo.report.wording import title_of
+from clfzoo.report.wording import n_classes, title_of
 
 if TYPE_CHECKING:
     from clfzoo.report.results import Results
@@ -66,7 +66,7 @@ def _protocol(results: "Results") -> str:
     sentences = []
     for record in results.datasets:
         target, splits = record.target, record.splits
-        classes = f"{len(target.classes)} classes, macro-averaged"
+        classes = f"{n_classes(record)} classes, macro-averaged"
         if target.positive is not None:
             classes = f"positive class {target.classes[target.positive]}"
         split = f"stratified {splits.n_folds}-fold cross-validation"
@@ -138,7 +138,7 @@ def _tests(results: "Results", references: _References) -> str:
     )
     if results.ranking:
         sentences.append(
-            "Over the datasets, mean ranks were compared by the Friedman test and Nemenyi's critical"
-            f" difference{references.cite(_DEMSAR)}."
+            "Over the datasets, mean ranks were compared by the Friedman test and Nemenyi's"
+            f" critical difference{references.cite(_DEMSAR)}."
         )
     return " ".join(sentences)

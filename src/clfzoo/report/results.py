@@ -33,8 +33,7 @@ class Results(results.Results):
     @cached_property
     def summary(self) -> pd.DataFrame:
         """A row for each dataset, variant and classifier, best first, tested against the best."""
-        scores = results.Results.summary.func(self)
-        return scores.merge(tables.tests_against_best(self), "left", results.KEY)
+        return super().summary.merge(tables.tests_against_best(self), "left", results.KEY)
 
     @cached_property
     def winners(self) -> pd.DataFrame:
@@ -82,7 +81,7 @@ class Results(results.Results):
         return self._changes[record, variant]
 
     def write_report(self, folder: str | os.PathLike[str]) -> Path:
-        """Write report.html, and its figures as SVG and PNG in `figures`. Return the page's path."""
+        """Write report.html, whose path is returned, and its figures as SVG and PNG."""
         from clfzoo.report.writing import write_report  # Matplotlib is slow to import
 
         return write_report(self, Path(folder).expanduser())

@@ -11,6 +11,7 @@ from clfzoo.core import measures
 from clfzoo.evaluation.records import Entry
 from clfzoo.evaluation.results import KEY
 from clfzoo.evaluation.statistics import Winner
+from clfzoo.evaluation.statistics.significance import moments
 
 if TYPE_CHECKING:
     from clfzoo.report.results import Results
@@ -62,18 +63,15 @@ def per_class(results: "Results") -> pd.DataFrame:
 
 
 def class_scores(results: "Results", entry: Entry) -> list[tuple[Any, ...]]:
-    """Each class against the rest, with the repeats pooled: its label, rows and scores."""
-    repeats = results.card(entry).repeats
-    right, actual, predicted = np.mean([each.counts for each in repeats], axis=0)
-    tallies = measures.Tallies((right, actual, predicted), None)
-    return [
-        (
-            label,
-            int(actual[position]),
-            *(m(tallies._replace(positive=position)) for m in _PER_CLASS),
-        )
-        for position, label in enumerate(entry.dataset.target.classes)
-    ]
+    """Each class against the rest: its label, its rows, and its mean scores over the repeats."""
+    counts = np.array([each.counts for each in results.card(entry).repeats], dtype=np.float64)
+    right, actual, predicted = counts.swapaxes(0, 1)
+    rows = []
+    for position, label in enumerate(entry.dataset.target.classes):
+        tallies = measures.Tallies((right, actual, predicted), position)
+        means, _, _ = moments(np.array([measure(tallies) for measure in _PER_CLASS]))
+        rows.append((label, int(actual[0, position]), *means.tolist()))
+    return rows
 
 
 def confusion_of(results: "Results", entry: Entry) -> Floats:

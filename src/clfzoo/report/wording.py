@@ -31,11 +31,16 @@ def failure_lines(entries: list[Entry]) -> list[str]:
     return [f"{', '.join(alike)}: {reason}" for reason, alike in names.items()]
 
 
+def n_classes(record: DatasetRecord) -> int:
+    """A file may declare a class that has no rows."""
+    return len(np.unique(record.labels))
+
+
 def data_line(record: DatasetRecord) -> str:
     target = record.target
     size = f"{counted(len(record.labels), 'row')}, {counted(record.n_columns, 'column')}"
     if target.positive is None:
-        return f"{size}; target {target.name}, {len(target.classes)} classes (macro averages)"
+        return f"{size}; target {target.name}, {n_classes(record)} classes (macro averages)"
     share = np.mean(record.labels == target.positive)
     positive = target.classes[target.positive]
     return f"{size}; target {target.name}, positive class {positive} ({share:.0%})"

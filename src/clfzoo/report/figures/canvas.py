@@ -4,6 +4,7 @@ Margins are set in inches, as a layout engine would draw each figure a second ti
 """
 
 import io
+import textwrap
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -23,6 +24,7 @@ COLOURS = (BLUE, ORANGE, GREEN, "#cc79a7", "#e69f00", "#56b4e9")
 WIDTH = 9.0
 ROW = 0.19  # inches for a line of text
 CHARACTER = 0.068  # and for a character, at most on average
+BOLD_CHARACTER = 0.076
 _DPI = 150
 _STYLE: Any = {
     "text.parse_math": False,  # users' text stays text
@@ -73,7 +75,14 @@ def styled() -> Iterator[None]:
 def label(text: object, most: int = 40) -> str:
     """Users' text, with its middle left out if it is long."""
     text = harmless(text)
-    return text if len(text) <= most else f"{text[: (most + 1) // 2]}…{text[1 - most // 2 :]}"
+    tail = most // 3
+    return text if len(text) <= most else f"{text[: most - tail - 1]}…{text[len(text) - tail :]}"
+
+
+def wrapped(title: str, width: float) -> str:
+    """In bold, on at most two lines of that many inches."""
+    most = int(width / BOLD_CHARACTER)
+    return "\n".join(textwrap.wrap(label(title, 2 * most), most, max_lines=2, placeholder="…"))
 
 
 def width_of(labels: Iterable[str]) -> float:
@@ -88,7 +97,7 @@ def axes_at(figure: Figure, left: float, bottom: float, width: float, height: fl
 
 
 def sheet(height: float, width: float = WIDTH) -> tuple[Figure, Axes]:
-    """A figure to draw on in inches, from its top left corner. Axes of its own cost a panel more."""
+    """A figure to draw on in inches, from its top left corner. Axes for each panel are slow."""
     figure = Figure(figsize=(width, height))
     axes = axes_at(figure, 0, 0, width, height)
     axes.set(xlim=(0, width), ylim=(height, 0))

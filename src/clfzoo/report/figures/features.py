@@ -90,23 +90,27 @@ def distributions(record: DatasetRecord) -> Chart | None:
                 bars.append([(x, floor), (x, y), (x + thickness, y), (x + thickness, floor)])
                 colours.append(COLOURS[label])
         axes.plot([left, left + width], [floor, floor], color=FAINT, linewidth=0.8)
-        title = canvas.label(histogram["column"], int(width / CHARACTER))
+        title = canvas.label(histogram["column"], int((width + 0.2) / canvas.BOLD_CHARACTER))
         axes.text(left, floor - height - 0.07, title, weight="bold", size=8.5, color=MUTED)
         for share, text, side in _bin_names(histogram):
             axes.text(left + share * width, floor + 0.14, text, ha=side, size=7.5, color=MUTED)
     axes.add_collection(PolyCollection(bars, facecolors=colours, linewidths=0), autolim=False)
     if by_class:
-        names = [canvas.label(record.target.classes[c], 100 // len(classes) - 4) for c in classes]
+        target = record.target
+        prefix = f"{canvas.label(target.name, 20)}: " if len(classes) == 2 else ""
+        names = [prefix + canvas.label(target.classes[c], 60 // len(classes) + 4) for c in classes]
         canvas.legend(figure, [Patch(color=c) for c in COLOURS[: len(names)]], names, len(names))
     subject = "The share of each class's rows" if by_class else "The share of rows"
-    caption = f"{subject} at each value, for at most the 16 commonest.{_about_profile(record)}"
+    caption = (
+        f"{subject} in each range, or at each of the commonest values.{_about_profile(record)}"
+    )
     return Chart("distributions", "Distributions", caption, figure)
 
 
 def _bin_names(histogram: dict[str, Any]) -> list[tuple[float, str, str]]:
     """Place, text and alignment: of every value if they are few, or else of both ends."""
     values = histogram.get("values") or [f"{edge:.6g}" for edge in histogram["edges"]]
-    n, most = len(values), int(_PANEL[0] / CHARACTER * 1.15)
+    n, most = len(values), int(_PANEL[0] / CHARACTER * 1.05)
     if n <= 4 or n * (1 + max(map(len, values))) <= most:
         return [((i + 0.5) / n, canvas.label(v, most // n), "center") for i, v in enumerate(values)]
     first, last = (canvas.label(values[end], most // 2) for end in (0, -1))

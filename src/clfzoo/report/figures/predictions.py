@@ -68,11 +68,12 @@ def confusions(results: "Results", verdict: Verdict) -> Chart:
         texts = [[f"{count:.0f}" if count > 0.5 else "" for count in row] for row in counts[cells]]
         matrices.append(Matrix(label_of(entry), names, shares[cells], texts))
     caption = (
-        "Rows are the actual classes and columns the predicted ones. Shading is the share of a row."
+        "Shading is the share of the actual class."
         + (" Counts are means over the repeats." if record.splits.n_repeats > 1 else "")
         + (f" Shown are the {len(shown)} largest classes." * int(sizes.sum() > sizes[shown].sum()))
     )
-    return Chart("confusion", "Confusion matrices of the best", caption, draw_matrices(matrices))
+    figure = draw_matrices(matrices, "Rows are the actual classes, and columns the predicted ones")
+    return Chart("confusion", "Confusion matrices of the best", caption, figure)
 
 
 def _panel(figure: Figure, position: int, title: str, across: str, up: str) -> Any:

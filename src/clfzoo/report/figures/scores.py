@@ -28,7 +28,7 @@ def intervals(results: "Results", verdict: Verdict) -> Chart:
     means, rows = contest.means[:MAX_ROWS], np.arange(len(entries))
     figure, axes = canvas.rows_of([*map(label_of, entries)], title_of(contest.measure))
     is_tied = np.array([entry in tied for entry in entries])
-    axes.hlines(rows, low, high, np.where(is_tied, "#9dbfe4", "#ccd2da"), linewidth=2.5)
+    axes.hlines(rows, low, high, np.where(is_tied, "#9dbfe4", "#ccd2da").tolist(), linewidth=2.5)
     keys = _dots(axes, means, rows, is_tied)
     winner = verdict.winner
     if np.isfinite(winner.corrected):
@@ -53,9 +53,7 @@ def against_time(results: "Results", verdict: Verdict) -> Chart | None:
     axes = canvas.axes_at(figure, 0.7, 0.5, *_CLOUD)
     axes.set(xscale="log", xlabel="Time to fit and predict, over all folds")
     axes.set_ylabel(canvas.label(title_of(results.rank_by)))
-    axes.set_xlim(
-        10 ** np.floor(np.log10(seconds.min())), max(seconds.max() * 4, seconds.min() * 11)
-    )
+    axes.set_xlim(seconds.min() / 4, seconds.max() * 3)
     axes.margins(y=0.08)
     axes.xaxis.set_major_formatter(FuncFormatter(_round_duration))
     axes.xaxis.set_minor_locator(NullLocator())
@@ -66,7 +64,10 @@ def against_time(results: "Results", verdict: Verdict) -> Chart | None:
     canvas.legend(figure, [*keys.values(), line], [*keys, "the best score within that time"])
     names = [canvas.label(label_of(entry)) for entry in entries]
     _name_points(axes, np.column_stack([seconds, means]), names, front)
-    caption = "Nothing is both faster and better than a classifier on the line. Names that would overlap are left out."
+    caption = (
+        "Nothing is both faster and better than a classifier on the line."
+        " Names that would overlap are left out."
+    )
     return Chart("time", "Score against time", caption, figure)
 
 
@@ -105,7 +106,7 @@ def critical_difference(results: "Results") -> Chart | None:
     cliques = [(i, j) for i, j in enumerate(reach) if j > max(i, reach[i - 1] if i else 0)]
     half, scale, top = -(-len(ranks) // 2), 0.75, 1.0 + 0.08 * len(cliques)
     figure, axes = canvas.sheet(top + canvas.ROW * half + 0.1)
-    left = canvas.width_of(names) + 0.75
+    left = canvas.width_of(names) + 0.85
     right, last = canvas.WIDTH - left, max(2, int(np.ceil(ranks[-1])))
 
     def x_of(rank: Any) -> Any:
@@ -125,13 +126,16 @@ def critical_difference(results: "Results") -> Chart | None:
         y = top + canvas.ROW * (place if on_left else len(ranks) - 1 - place)
         end = left - 0.1 if on_left else right + 0.1
         axes.plot([x_of(rank), x_of(rank), end], [scale, y, y], color=colour, linewidth=0.8)
-        text = f"{name}  {rank:.2f} " if on_left else f" {rank:.2f}  {name}"
-        axes.text(end, y, text, ha="right" if on_left else "left", va="center")
+        text = f"{name} ({rank:.2f})"
+        shift, side = (-0.05, "right") if on_left else (0.05, "left")
+        axes.text(end + shift, y, text, ha=side, va="center")
     for level, (first, final) in enumerate(cliques):
         ends = [x_of(ranks[first]) - 0.03, x_of(ranks[final]) + 0.03]
         axes.plot(ends, [scale + 0.12 + 0.08 * level] * 2, color=INK, linewidth=2.2)
-    caption = "Mean ranks; 1 is best. A bar joins classifiers that cannot be told apart (Nemenyi's test at 5%)."
-    caption += _only_the_best(len(ranking.names))
+    caption = (
+        "Mean ranks; 1 is best. A bar joins classifiers that cannot be told apart by Nemenyi's"
+        f" test at 5%.{_only_the_best(len(ranking.names))}"
+    )
     return Chart("critical-difference", "Critical-difference diagram", caption, figure)
 
 
@@ -147,7 +151,10 @@ def _dots(axes: Axes, x: Any, y: Any, is_tied: Any) -> dict[str, Any]:
 
 
 def _name_points(axes: Axes, points: Any, names: list[str], first: Any) -> None:
-    """Put each name on the first side of its point where it covers no point or other name."""
+    """Put each name on the first side of its point where it covers no point or other name.
+
+    Those marked `first` choose before the others, and try above the line that joins them.
+    """
     axes.autoscale_view()
     places = (axes.transData + axes.transAxes.inverted()).transform(points) * _CLOUD
     taken = np.hstack([places - 0.035, places + 0.035])
@@ -155,15 +162,15 @@ def _name_points(axes: Axes, points: Any, names: list[str], first: Any) -> None:
         width, height = canvas.width_of([names[each]]) * 0.82, 0.11
         sides = [(0.06, 0, "left"), (-0.06, 0, "right"), (0, 0.1, "center"), (0, -0.11, "center")]
         sides += [(dx, dy, side) for dx, _, side in sides[:2] for dy in (0.07, -0.07)]
-        for dx, dy, side in sides:
+        for dx, dy, side in [(-0.03, 0.08, "right")] * int(first[each]) + sides:
             x, y = places[each] + (dx, dy)
             start = x - width * {"left": 0, "center": 0.5, "right": 1}[side]
             box = np.array([start, y - height / 2, start + width, y + height / 2])
             covers = ((taken[:, :2] < box[2:]) & (taken[:, 2:] > box[:2])).all(axis=1).any()
             if not covers and 0 < start < _CLOUD[0] - width:
                 style: Any = {"size": 8, "color": INK if first[each] else MUTED, "ha": side}
-                where = np.divide((x, y), _CLOUD)
-                axes.text(*where, s=names[each], va="center", transform=axes.transAxes, **style)
+                x, y = x / _CLOUD[0], y / _CLOUD[1]
+                axes.text(x, y, names[each], va="center", transform=axes.transAxes, **style)
                 taken = np.vstack([taken, box])
                 break
 
