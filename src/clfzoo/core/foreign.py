@@ -16,6 +16,9 @@ from clfzoo.core.sample import Rows, Sample
 from clfzoo.data.dataset import Column
 from clfzoo.data.frames import decode
 
+# Wide enough for probabilities in half precision.
+_TOLERANCE = 1e-2
+
 
 @dataclass(frozen=True, eq=False)
 class FrameEncoder:
@@ -96,6 +99,8 @@ def seeded_clone(estimator: Any, seed: int) -> Any:
             if name.rpartition("__")[2] == "random_state" and value is None
         ]
         copy.set_params(**dict.fromkeys(unseeded, seed))
+    elif getattr(copy, "random_state", seed) is None:
+        copy.random_state = seed
     return copy
 
 
@@ -119,6 +124,10 @@ class ForeignModel(Model):
         return Prediction.of(scores / scores.sum(axis=1, keepdims=True))
 
 
+def are_probabilities(scores: Floats, tolerance: float) -> bool:
+    return bool(scores.min(initial=0) >= -tolerance and np.allclose(scores.sum(1), 1, 0, tolerance))
+
+
 def _ask(classifier: Any, features: Any, n_classes: int) -> Prediction:
     labels = np.asarray(classifier.predict(features.copy())).ravel()
     if len(labels) != len(features) or not np.isin(labels, np.arange(n_classes)).all():
@@ -132,5 +141,7 @@ def _ask(classifier: Any, features: Any, n_classes: int) -> Prediction:
         scores = np.column_stack([-scores.ravel(), scores.ravel()])
     if scores.shape != (len(labels), n_classes) or np.isnan(scores).any():
         raise ValueError(f"{method} must return one number for each row and class, and no NaN")
+    if calibrated and not are_probabilities(scores, _TOLERANCE):
+        raise ValueError("predict_proba must return, for each row, numbers from 0 that sum to 1")
     order = np.argsort(getattr(classifier, "classes_", np.arange(n_classes)))
     return Prediction(labels.astype(np.int64), scores[:, order], calibrated)

@@ -1,6 +1,7 @@
 """Hook specifications, specs and name resolution. Importing this imports no numerical library."""
 
 from clfzoo.registry.hooks import hookimpl
+from clfzoo.registry.importing import load_factory
 from clfzoo.registry.names import (
     find,
     list_item,
@@ -10,7 +11,7 @@ from clfzoo.registry.names import (
     split_list,
 )
 from clfzoo.registry.plugins import register, registry
-from clfzoo.registry.recipes import ClassifierRecipe, Recipe, load_factory
+from clfzoo.registry.recipes import ClassifierRecipe, Recipe
 from clfzoo.registry.specs import (
     ClassifierSpec,
     DatasetSpec,

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from clfzoo.errors import InputError, nearest
+from clfzoo.registry.importing import imported_spec, local_file
 from clfzoo.registry.plugins import registry
 from clfzoo.registry.recipes import ClassifierRecipe, Recipe
 from clfzoo.registry.specs import ClassifierSpec
@@ -49,9 +50,11 @@ def resolve_step(text: str) -> Recipe[Any]:
 
 
 def resolve_classifier(text: str) -> ClassifierRecipe:
-    """Resolve one name with its parameters, such as `bagging-j48:rounds=50`."""
+    """Resolve one name with its parameters, such as `bagging-j48:rounds=50` or `module:Class`."""
     name, params = _parse(text)
     if (recipe := _named(name)) is None:
+        if name.endswith(".py"):
+            raise InputError(f"Name a class in that file, as in {name}:MyClassifier.")
         known = [spec.name for spec in _classifiers()]
         prefixes = [spec.name for spec in registry().specs("classifiers") if is_prefix(spec)]
         prefixes = [prefix for prefix in prefixes if prefix[:3] == name[:3].casefold()]
@@ -97,6 +100,8 @@ def _named(name: str) -> ClassifierRecipe | None:
         return ClassifierRecipe(
             spec.name, spec, base=resolve_classifier(spec.base) if spec.base else None
         )
+    if ":" in name and local_file(name.rpartition(":")[0]):  # even if it starts like a wrapper
+        return _imported(name)
     for prefix, spec in registry().names["classifiers"].items():
         wraps = is_prefix(spec) and name.casefold().startswith(f"{prefix}-")
         if wraps and (base := _named(name[len(prefix) + 1 :])):
@@ -104,7 +109,18 @@ def _named(name: str) -> ClassifierRecipe | None:
             # A registered name wins, also when it is reached through an alias.
             registered = label.casefold() in registry().names["classifiers"]
             return _named(label) if registered else ClassifierRecipe(label, spec, base=base)
-    return None
+    return _imported(name) if ":" in name else None
+
+
+def _imported(text: str) -> ClassifierRecipe:
+    try:
+        return ClassifierRecipe(text, imported_spec(text))
+    except InputError as error:
+        name, _, rest = text.partition(":")
+        # `xgboost:XGBClassifier` is a class, but `xgboost:max_depth` is a parameter's name alone.
+        if name.casefold() in registry().names["classifiers"] and not local_file(name):
+            raise InputError(f"In {text!r}, write {rest!r} as NAME=VALUE.") from error
+        raise
 
 
 def _parse(text: str) -> tuple[str, dict[str, Any]]:
@@ -123,7 +139,7 @@ def _parse(text: str) -> tuple[str, dict[str, Any]]:
 def _value(text: str) -> Any:
     try:
         return ast.literal_eval(text)
-    except (ValueError, SyntaxError):
+    except (ValueError, SyntaxError, TypeError):
         return _CONSTANTS.get(text.casefold(), text)
 
 

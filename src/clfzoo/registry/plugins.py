@@ -1,26 +1,19 @@
 """Find the plugins and collect their specs. A broken one is named and skipped."""
 
 import os
-import re
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache, partial
 from importlib import import_module, metadata
+from operator import attrgetter
 from typing import Any
 
-import pluggy
-
 from clfzoo.errors import Notice
-from clfzoo.registry import hooks, specs
+from clfzoo.registry import specs
+from clfzoo.registry.importing import described, printing_to_stderr
+from clfzoo.registry.offers import KINDS, offered_specs
 
-KINDS: dict[str, type[specs.Spec]] = {
-    "classifiers": specs.ClassifierSpec,
-    "steps": specs.StepSpec,
-    "selectors": specs.SelectorSpec,
-    "measures": specs.MeasureSpec,
-    "datasets": specs.DatasetSpec,
-}
 BUILT_INS = {
     "clfzoo-classifiers": "clfzoo.classifiers.specs",
     "clfzoo-steps": "clfzoo.steps.specs",
@@ -28,6 +21,8 @@ BUILT_INS = {
     "clfzoo-datasets": "clfzoo.datasets.specs",
 }
 SWITCHED_OFF = "CLFZOO_DISABLE_PLUGINS"
+
+_SHARES_NAMES_WITH = {"steps": "selectors", "selectors": "steps"}
 
 
 @dataclass(frozen=True)
@@ -51,15 +46,22 @@ class Registry:
     def add(self, name: str, version: str, load: Callable[[], object]) -> None:
         """Take all of a plugin's specs, or none."""
         try:
-            offered = _offered_specs(load())
-            self.names = {kind: _merged(self.names[kind], offered[kind]) for kind in KINDS}
+            with printing_to_stderr():
+                offered = offered_specs(load())
+            self.names = _merged(self.names, offered)
         except (Exception, SystemExit) as error:
-            reason = f"{type(error).__name__}: {error}"
-            warnings.warn(f"The plugin {name!r} is skipped. {reason}", Notice, stacklevel=2)
-            self.plugins.append(PluginState(name, version, "broken", reason))
+            self.plugins.append(PluginState(name, version, "broken", described(error)))
+            _announce(name, described(error))
         else:
             provides = tuple(spec for kind in KINDS for spec in offered[kind])
             self.plugins.append(PluginState(name, version, "ok", provides=provides))
+
+    def remove(self, plugin: PluginState) -> None:
+        self.plugins.remove(plugin)
+        self.names = {
+            kind: {name: spec for name, spec in taken.items() if spec not in plugin.provides}
+            for kind, taken in self.names.items()
+        }
 
 
 @cache
@@ -69,7 +71,7 @@ def registry() -> Registry:
         found.add(name, "built in", partial(import_module, module))
     disabled = {name.strip().casefold() for name in os.environ.get(SWITCHED_OFF, "").split(",")}
     # pluggy's own loader would stop at the first broken plugin.
-    for entry in sorted(metadata.entry_points(group="clfzoo"), key=lambda entry: entry.name):
+    for entry in sorted(metadata.entry_points(group="clfzoo"), key=attrgetter("name", "value")):
         package, version = (entry.dist.name, entry.dist.version) if entry.dist else (entry.name, "")
         if disabled & {entry.name.casefold(), package.casefold()}:
             found.plugins.append(PluginState(entry.name, version, "disabled", SWITCHED_OFF))
@@ -79,37 +81,32 @@ def registry() -> Registry:
 
 
 def register(plugin: object, name: str | None = None) -> None:
-    """Add a module or object with hook implementations, for the rest of this process."""
-    registry().add(name or getattr(plugin, "__name__", type(plugin).__name__), "", lambda: plugin)
+    """Add a module or object with hook implementations, for the rest of this process.
+
+    It replaces what was registered under the same name, as when a notebook's cell runs again.
+    """
+    name = name or str(getattr(plugin, "__name__", type(plugin).__name__))
+    for earlier in [each for each in registry().plugins if (each.name, each.version) == (name, "")]:
+        registry().remove(earlier)
+    registry().add(name, "", lambda: plugin)
 
 
-def _offered_specs(plugin: object) -> dict[str, list[specs.Spec]]:
-    manager = pluggy.PluginManager("clfzoo")
-    manager.add_hookspecs(hooks)
-    manager.register(plugin)
-    manager.check_pending()
-    offered = {}
-    for kind, expected in KINDS.items():
-        hook = getattr(manager.hook, f"clfzoo_{kind}")
-        offered[kind] = [spec for listed in hook() for spec in listed]
-        for spec in offered[kind]:
-            _check(spec, expected)
-    return offered
-
-
-def _check(spec: object, expected: type[specs.Spec]) -> None:
-    if not isinstance(spec, expected):
-        raise TypeError(f"A hook returned {spec!r} in place of a {expected.__name__}.")
-    if not re.fullmatch(r"\w[\w.-]*", spec.name):
-        raise ValueError(f"The name {spec.name!r} may hold only letters, digits, '_', '.' and '-'.")
-    if not callable(spec.factory) and not re.fullmatch(r"[\w.]+:[\w.]+", str(spec.factory)):
-        raise ValueError(f"The factory of {spec.name!r} must be callable, or 'module:attribute'.")
-
-
-def _merged(names: dict[str, Any], added: list[specs.Spec]) -> dict[str, Any]:
-    merged = dict(names)
-    for spec in added:
-        for name in (spec.name, *spec.aliases):
-            if merged.setdefault(name.casefold(), spec) is not spec:
-                raise ValueError(f"The name {name!r} is already taken.")
+def _merged(
+    names: dict[str, dict[str, Any]], offered: dict[str, list[specs.Spec]]
+) -> dict[str, dict[str, Any]]:
+    merged = {kind: dict(taken) for kind, taken in names.items()}
+    for kind, added in offered.items():
+        rivals = merged[_SHARES_NAMES_WITH.get(kind, kind)]
+        for spec in added:
+            for name in (spec.name, *spec.aliases):
+                holder = merged[kind].setdefault(name.casefold(), spec)
+                if holder is not spec or rivals.get(name.casefold(), spec) is not spec:
+                    raise ValueError(f"The name {name!r} is already taken.")
     return merged
+
+
+def _announce(name: str, reason: str) -> None:
+    from multiprocessing import parent_process
+
+    if parent_process() is None:  # a worker would only repeat what its parent has said
+        warnings.warn(f"The plugin {name!r} is skipped. {reason}", Notice, stacklevel=3)

@@ -1,23 +1,19 @@
 """A resolved name with its parameters: all that a worker needs to build the thing."""
 
 import inspect
-import pkgutil
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
 from clfzoo.errors import InputError, nearest
-from clfzoo.registry.specs import ClassifierSpec, Factory, Spec
+from clfzoo.registry.importing import described, is_classifier, load_factory, printing_to_stderr
+from clfzoo.registry.specs import ClassifierSpec, Spec
 
 if TYPE_CHECKING:
     from clfzoo.core.learner import Learner
     from clfzoo.core.step import Step
 
 SpecType = TypeVar("SpecType", bound=Spec)
-
-
-def load_factory(factory: Factory) -> Any:
-    return pkgutil.resolve_name(factory) if isinstance(factory, str) else factory
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,16 +24,17 @@ class Recipe(Generic[SpecType]):
 
     def create(self, **extra: Any) -> Any:
         """Call the factory. A wrong parameter raises InputError."""
-        factory = load_factory(self.spec.factory)
         params = {**self.spec.params, **self.params, **extra}
-        if params:
-            self._check_names(factory, params)
-        made = factory(**params)
-        if hasattr(made, "check_parameters"):
+        with printing_to_stderr():
+            factory = load_factory(self.spec.factory)
+            if params:
+                self._check_names(factory, params)
             try:
-                made.check_parameters()
-            except InputError as error:
-                raise InputError(f"{self.label}: {error}") from None
+                made = factory(**params)
+                if hasattr(made, "check_parameters"):
+                    made.check_parameters()
+            except (Exception, SystemExit) as error:
+                raise InputError(f"{self.label}: {described(error)}") from error
         return made
 
     def takes(self, name: str) -> bool:
@@ -79,6 +76,11 @@ class ClassifierRecipe(Recipe[ClassifierSpec]):
         spec = self.spec
         inside, outside = (steps, ()) if spec.wraps_steps else ((), steps)
         made = self.create(base=self.base.build(inside)) if self.base else self.create()
+        if not is_classifier(made):
+            raise InputError(
+                f"{self.label}: its factory must return a classifier with `fit` and `predict`,"
+                f" not a {type(made).__name__}."
+            )
         learner = as_learner(
             made, Capabilities(spec.nominal, spec.missing, spec.weights, spec.multiclass)
         )

@@ -29,6 +29,8 @@ class Spec:
     citation: str = field(default="", kw_only=True)
     aliases: tuple[str, ...] = field(default=(), kw_only=True)
     params: Mapping[str, Any] = field(default_factory=dict, kw_only=True)  # given to the factory
+    # A run folder refuses to resume predictions that another revision made.
+    revision: str = field(default="", kw_only=True)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,6 +46,9 @@ class ClassifierSpec(Spec):
     missing: bool = False
     weights: bool | None = None  # None: if `fit` has `sample_weight`
     multiclass: bool = True
+
+    # It ignores the columns, as ZeroR does. `plugin check` tests that, in place of its accuracy.
+    baseline: bool = False
 
     # A wrapper gets its learner as `base`. With `base` unset, NAME-X wraps any classifier X.
     wrapper: bool = False
