@@ -149,6 +149,8 @@ def _definition(recipe: Recipe[Any]) -> str:
     ]
     if isinstance(recipe, ClassifierRecipe) and recipe.base:
         params.append(_definition(recipe.base))
+    if recipe.spec.revision:
+        params.append(f"revision {recipe.spec.revision}")
     if isinstance(recipe.spec.factory, partial):
         params.append(recipe.spec.summary)
     return f"{recipe.spec.name}({', '.join(params)})"
