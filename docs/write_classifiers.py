@@ -102,7 +102,7 @@ def _entry(spec: ClassifierSpec) -> str:
     rows = [
         f"| `{field.name}` | `{spec.params.get(field.name, field.default)!r}` "
         f"| {_cell(allowed_values(field.type, field.metadata['bounds']))} "
-        f"| {_cell(field.metadata['doc'])} | {field.metadata['weka'] and '`{weka}`'.format(**field.metadata)} |"
+        f"| {_cell(field.metadata['doc'])} | {_code(field.metadata['weka'])} |"
         for field in fields(estimator)
         if field.name != "random_state"
     ]
@@ -133,6 +133,10 @@ def _failures() -> str:
     return "\n".join(
         [heading, "| Class | Check | Why it cannot pass |", "|---|---|---|", *rows, ""]
     )
+
+
+def _code(text: str) -> str:
+    return f"`{text}`" if text else ""
 
 
 def _cell(text: str) -> str:

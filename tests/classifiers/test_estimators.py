@@ -59,7 +59,10 @@ def test_a_wrong_parameter_is_named(params):
 
 @pytest.mark.parametrize(
     "name",
-    "oner jrip decision-table j48 reptree decision-stump random-tree naive-bayes bayes-net logistic".split(),  # noqa: SIM905
+    [
+        *("oner", "jrip", "decision-table", "j48", "reptree", "decision-stump", "random-tree"),
+        *("naive-bayes", "bayes-net", "logistic"),
+    ],
 )
 def test_a_fitted_model_prints_itself_in_the_users_names(name):
     X, y = mixed_frame(200)

@@ -24,7 +24,8 @@ def test_changing_the_test_rows_leaves_the_model_unchanged(name):
     other = dataclasses.replace(whole, table=Table(whole.columns, changed))
     probe = sample_of(*mixed_frame(200, n_classes=3, seed=1))
     learner = resolve_classifier(name).build()
-    first, second = (learner.learn(s.take(np.arange(60)), 0).predict(probe) for s in (whole, other))
+    first = learner.learn(whole.take(np.arange(60)), 0).predict(probe)
+    second = learner.learn_for(other.take(np.arange(60)), 0, probe).predict(probe)
     np.testing.assert_array_equal(first.scores, second.scores)
     np.testing.assert_array_equal(first.labels, second.labels)
 
@@ -39,9 +40,7 @@ def random_labels(n_rows=600):
 @pytest.mark.parametrize(
     "options",
     [
-        {
-            "classifiers": "@rules,@trees,@bayes,@lazy,logistic,svm-rbf,stacking-j48,kmeans-j48,lightgbm"
-        },
+        {"classifiers": "@rules,@trees,@bayes,@lazy,@functions,stacking-j48,lightgbm"},
         {"classifiers": "knn,random-forest,threshold-j48", "steps": "smote"},
         {"classifiers": "j48,knn", "tune": 6},
     ],

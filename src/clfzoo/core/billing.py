@@ -21,9 +21,9 @@ _open_bill: ContextVar[Bill | None] = ContextVar("open_bill", default=None)
 
 
 @contextmanager
-def billing() -> Iterator[Bill]:
+def billing(bill: Bill | None = None) -> Iterator[Bill]:
     """Time a block on a bill of its own. The enclosing bill pays only if it is then `charge`d."""
-    bill = Bill()
+    bill = bill or Bill()
     token = _open_bill.set(bill)
     start = perf_counter()
     try:

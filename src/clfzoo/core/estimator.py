@@ -14,7 +14,7 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_dat
 from clfzoo.arrays import Floats
 from clfzoo.core.learner import Learner, Prediction
 from clfzoo.core.parameters import parameter
-from clfzoo.core.sample import Sample, Table
+from clfzoo.core.sample import Rows, Sample, Table
 from clfzoo.data.dataset import Schema, Target
 from clfzoo.data.frames import columns_of, encode
 from clfzoo.errors import InputError
@@ -113,6 +113,11 @@ class SeededEstimator(Estimator):
         if self.random_state is not None:
             seed = int(check_random_state(self.random_state).randint(2**31 - 1))
         return cast(Any, super()).learn(train, seed)
+
+    def learn_for(self, train: Sample, seed: int, test: Rows) -> Any:
+        if self.random_state is not None:
+            return self.learn(train, seed)
+        return super().learn_for(train, seed, test)
 
 
 def _features(X: Any, estimator: Estimator) -> pd.DataFrame:

@@ -33,7 +33,7 @@ def out_of_fold_scores(learner: Learner, train: Sample, n_folds: int, seed: int)
     """Each training row's class scores, from a model that did not see it."""
     scores = np.empty((len(train), train.n_classes))
     for split in inner_splits(train, n_folds, seed):
-        prediction = learner.learn(split.train, seed).predict(split.test)
+        prediction = learner.learn_for(split.train, seed, split.test).predict(split.test)
         scores[split.positions] = class_scores(prediction, train.n_classes)
     return scores
 

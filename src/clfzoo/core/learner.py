@@ -1,11 +1,13 @@
 """The layer beneath the public estimators: no input checks, and no import of scikit-learn."""
 
 from abc import ABC, abstractmethod
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from clfzoo.arrays import Floats, Ints
+from clfzoo.core.billing import Bill, billing, charge
 from clfzoo.core.parameters import Configurable
 from clfzoo.core.sample import Rows, Sample
 from clfzoo.data.dataset import Schema
@@ -50,12 +52,36 @@ class Model(ABC):
         return {}
 
 
+@dataclass(frozen=True, eq=False)
+class Answer(Model):
+    """All that is left of a model once it has predicted the only rows that it is for."""
+
+    prediction: Prediction
+    bill: Bill
+
+    @classmethod
+    def of(cls, model: Model, rows: Rows) -> "Answer":
+        with billing() as bill:
+            return cls(model.predict(rows), bill)
+
+    def predict(self, rows: Rows) -> Prediction:
+        charge(self.bill)
+        return self.prediction
+
+
 class Learner(Configurable, ABC):
     """An algorithm and its parameters. It takes nominal and missing values and any class count."""
 
     @abstractmethod
     def learn(self, train: Sample, seed: int) -> Model:
         """Fit a model, changing neither this learner nor the sample. The seed is below 2**31."""
+
+    def learn_for(self, train: Sample, seed: int, test: Rows) -> Model:
+        """Like `learn`, for a model that will predict these rows alone, and predict the same.
+
+        An ensemble can then ask each member and drop it, which saves gigabytes on large tables.
+        """
+        return self.learn(train, seed)
 
     @property
     def gives_probabilities(self) -> bool:

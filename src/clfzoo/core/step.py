@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
 
+from clfzoo.core.billing import billing
 from clfzoo.core.learner import Learner, Model, Prediction
 from clfzoo.core.parameters import Configurable
 from clfzoo.core.sample import Rows, Sample
@@ -42,14 +43,23 @@ class Pipeline(Learner):
     base: Learner
 
     def learn(self, train: Sample, seed: int) -> Model:
+        train, transforms = self._prepare(train, seed)
+        return PipelineModel(transforms, train.schema, self.base.learn(train, seed))
+
+    def learn_for(self, train: Sample, seed: int, test: Rows) -> Model:
+        train, transforms = self._prepare(train, seed)
+        with billing():  # charged when the model predicts
+            test = _transformed(test, transforms)
+        return PipelineModel(transforms, train.schema, self.base.learn_for(train, seed, test))
+
+    def _prepare(self, train: Sample, seed: int) -> tuple[Sample, tuple[Transform, ...]]:
         transforms = []
         for step in self.steps:
-            train, transform = train.shared(
-                (step, seed), partial(step.prepare, train, seed), keep=True
-            )
+            prepare = partial(step.prepare, train, seed)
+            train, transform = train.shared((step, seed), prepare, keep=True)
             if transform is not None:
                 transforms.append(transform)
-        return PipelineModel(tuple(transforms), train.schema, self.base.learn(train, seed))
+        return train, tuple(transforms)
 
     @property
     def gives_probabilities(self) -> bool:
@@ -63,9 +73,7 @@ class PipelineModel(Model):
     model: Model
 
     def predict(self, rows: Rows) -> Prediction:
-        for transform in self.transforms:
-            rows = rows.shared(transform, partial(transform.apply, rows))
-        return self.model.predict(rows)
+        return self.model.predict(_transformed(rows, self.transforms))
 
     def describe(self, schema: Schema) -> str | None:
         return self.model.describe(self.schema)
@@ -76,3 +84,9 @@ class PipelineModel(Model):
     def details(self) -> dict[str, Any]:
         parts = [*(transform.details() for transform in self.transforms), self.model.details()]
         return {key: value for part in parts for key, value in part.items()}
+
+
+def _transformed(rows: Rows, transforms: tuple[Transform, ...]) -> Rows:
+    for transform in transforms:
+        rows = rows.shared(transform, partial(transform.apply, rows))
+    return rows

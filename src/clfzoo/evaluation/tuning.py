@@ -72,7 +72,7 @@ class Tuned(Learner):
         sign = 1 if self.measure.higher_is_better else -1
         splits = inner_splits(train, INNER_FOLDS, seed)
         for number, split in enumerate(splits, start=1):
-            prediction = learner.learn(split.train, seed).predict(split.test)
+            prediction = learner.learn_for(split.train, seed, split.test).predict(split.test)
             value = measure(Outcomes.of(train.labels[split.positions], prediction, train.target))
             scores.append(_UNDEFINED if math.isnan(value) else sign * value)
             if trial is not None and number < len(splits):

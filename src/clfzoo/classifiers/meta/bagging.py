@@ -1,12 +1,13 @@
+from collections.abc import Iterator
 from typing import ClassVar
 
 import numpy as np
 
 from clfzoo.classifiers.meta.voting import AveragedModel
 from clfzoo.classifiers.meta.wrapper import Wrapper
-from clfzoo.core.learner import Model, child_seeds
+from clfzoo.core.learner import Answer, Learner, Model, child_seeds
 from clfzoo.core.parameters import parameter
-from clfzoo.core.sample import Sample
+from clfzoo.core.sample import Rows, Sample
 
 
 class BaggingLearner(Wrapper):
@@ -27,10 +28,17 @@ class BaggingLearner(Wrapper):
     )
 
     def learn(self, train: Sample, seed: int) -> Model:
-        learner, rng = self.learner, np.random.default_rng([seed, 1])
-        size = max(1, int(self.bag_share * len(train)))
-        models = tuple(
-            learner.learn(train.resampled(rng, size, as_weights=learner.weights_are_copies), child)
-            for child in child_seeds(seed, self.rounds)
-        )
-        return AveragedModel(models, train.n_classes)
+        learner = self.learner
+        models = [learner.learn(*bag) for bag in self._bags(train, seed, learner)]
+        return AveragedModel(tuple(models), train.n_classes)
+
+    def learn_for(self, train: Sample, seed: int, test: Rows) -> Model:
+        learner = self.learner
+        bags = self._bags(train, seed, learner)
+        answers = [Answer.of(learner.learn_for(*bag, test), test) for bag in bags]
+        return AveragedModel(tuple(answers), train.n_classes)
+
+    def _bags(self, train: Sample, seed: int, learner: Learner) -> Iterator[tuple[Sample, int]]:
+        rng, size = np.random.default_rng([seed, 1]), max(1, int(self.bag_share * len(train)))
+        for child in child_seeds(seed, self.rounds):
+            yield train.resampled(rng, size, as_weights=learner.weights_are_copies), child

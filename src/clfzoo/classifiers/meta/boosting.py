@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -6,7 +7,7 @@ import numpy as np
 from clfzoo.arrays import Floats
 from clfzoo.classifiers.meta.voting import AveragedModel
 from clfzoo.classifiers.meta.wrapper import Wrapper
-from clfzoo.core.learner import Model, Prediction, child_seeds
+from clfzoo.core.learner import Answer, Model, Prediction, child_seeds
 from clfzoo.core.parameters import parameter
 from clfzoo.core.sample import Rows, Sample
 
@@ -30,6 +31,12 @@ class BoostingLearner(Wrapper):
     )
 
     def learn(self, train: Sample, seed: int) -> Model:
+        return self._boost(train, seed, lambda model: model)
+
+    def learn_for(self, train: Sample, seed: int, test: Rows) -> Model:
+        return self._boost(train, seed, lambda model: Answer.of(model, test))
+
+    def _boost(self, train: Sample, seed: int, kept: Callable[[Model], Model]) -> Model:
         learner, rng = self.learner, np.random.default_rng([seed, 1])
         resample = self.resample or not learner.takes_weights
         total = train.weights.sum()
@@ -39,6 +46,7 @@ class BoostingLearner(Wrapper):
             shown = weighted.resampled(rng, len(train), as_weights=False) if resample else weighted
             model = learner.learn(shown, child)
             wrong = model.predict(train).labels != train.labels
+            model = kept(model)
             error = weighted.weights[wrong].sum() / total
             if not NO_ERROR <= error < 0.5 - NO_ERROR:
                 break

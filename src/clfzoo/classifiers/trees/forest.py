@@ -1,17 +1,22 @@
 """Random forests (Breiman, 2001), plain and balanced (Chen, Liaw and Breiman, 2004)."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from clfzoo.arrays import Floats, Ints
 from clfzoo.classifiers.trees.grower import grow_trees
-from clfzoo.classifiers.trees.models import ForestModel
-from clfzoo.classifiers.trees.nodes import signed
+from clfzoo.classifiers.trees.models import ForestModel, prediction_of
+from clfzoo.classifiers.trees.nodes import Trees, signed
 from clfzoo.classifiers.trees.piles import count_at_most
 from clfzoo.classifiers.trees.random_tree import RandomGrowth
+from clfzoo.classifiers.trees.routing import add_votes
+from clfzoo.core.billing import Bill, billing
 from clfzoo.core.draws import State, below, new_state, uniform
 from clfzoo.core.jit import lean_kernel
+from clfzoo.core.learner import Answer
 from clfzoo.core.parameters import parameter
-from clfzoo.core.sample import Sample
+from clfzoo.core.sample import Rows, Sample
 
 # Trees are grown in batches with about this many rows in all, which bounds the working memory.
 _BATCH_ROWS = 2**17
@@ -34,19 +39,28 @@ class RandomForestLearner(RandomGrowth):
     )
 
     def learn(self, train: Sample, seed: int) -> ForestModel:
+        return ForestModel(
+            tuple((n, counts, roots) for n, counts, roots in self._grow(train, seed))
+        )
+
+    def learn_for(self, train: Sample, seed: int, test: Rows) -> Answer:
+        votes, predicting = np.zeros((len(test), train.n_classes)), Bill()
+        for trees in self._grow(train, seed):
+            with billing(predicting):
+                add_votes(trees, test, 0.0, votes)
+        return Answer(prediction_of(votes), predicting)
+
+    def _grow(self, train: Sample, seed: int) -> Iterator[Trees]:
         state, rules = new_state(seed), self._rules(len(train.columns))
         distinct, original = _merge_copies(train)
         strata, size = self._strata(train)
         n_draws = max(int(size * self.bag_size), 1)
         step = max(_BATCH_ROWS // len(train), 1)
-        batches = []
         for done in range(0, self.trees, step):
             bags = np.zeros((min(step, self.trees - done), len(distinct)), dtype=np.int64)
             for rows in strata:
                 _draw(state, original[rows], _cumulative(train.weights[rows]), n_draws, bags)
-            grown = grow_trees(distinct, bags, rules, state)
-            batches += [(nodes, counts, roots) for nodes, counts, roots in grown]
-        return ForestModel(tuple(batches))
+            yield from grow_trees(distinct, bags, rules, state)
 
     def _strata(self, train: Sample) -> tuple[list[Ints], int]:
         """The sets of rows that are sampled apart, and how many are drawn from each."""

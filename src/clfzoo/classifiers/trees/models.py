@@ -24,7 +24,7 @@ class TreeModel(Model):
     def predict(self, rows: Rows) -> Prediction:
         votes = np.zeros((len(rows), self.counts.shape[1]))
         add_votes(self._tree, rows, self.smoothing, votes)
-        return _prediction(votes)
+        return prediction_of(votes)
 
     def describe(self, schema: Schema) -> str:
         return as_text(self.title, list(branches(self._tree, schema, self.cuts_go_up)))
@@ -46,7 +46,7 @@ class ForestModel(Model):
         votes = np.zeros((len(rows), batches[0].counts.shape[1]))
         for trees in batches:
             add_votes(trees, rows, 0.0, votes)
-        return _prediction(votes)
+        return prediction_of(votes)
 
 
 def _trees(nodes: Records, counts: Floats, roots: Ints) -> Trees:
@@ -54,5 +54,5 @@ def _trees(nodes: Records, counts: Floats, roots: Ints) -> Trees:
     return Trees(nodes.view(NODE), counts, roots)
 
 
-def _prediction(votes: Floats) -> Prediction:
+def prediction_of(votes: Floats) -> Prediction:
     return Prediction.of(votes / votes.sum(axis=1, keepdims=True))

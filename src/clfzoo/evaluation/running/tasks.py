@@ -71,7 +71,7 @@ class Workbench:
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", Notice)
             with billing() as fitting:
-                model = learner.learn(train, seed)
+                model = learner.learn_for(train, seed, test)
             with billing() as predicting:
                 prediction = model.predict(test)
         if prediction.scores is not None and np.isnan(prediction.scores).any():
