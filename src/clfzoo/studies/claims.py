@@ -10,7 +10,6 @@ from clfzoo.evaluation.scoring import Scorecard
 from clfzoo.evaluation.statistics import ALPHA, corrected_t_test, holm
 from clfzoo.evaluation.statistics.scores import fold_scores
 from clfzoo.registry import find
-from clfzoo.report.text import counted
 from clfzoo.studies.study import Claim, Key
 
 SUPPORTED, CONTRADICTED, NOT_SHOWN = "supported", "contradicted", "not shown"
@@ -100,9 +99,11 @@ def _tested(claim: Claim, matches: list[tuple[Side, Side]], test_to_train: float
     )
     if len(matches) == 1:
         return Judgement(verdict, evidence[0].upper() + evidence[1:] if claim.pooled else evidence)
-    tally = f"Ahead in {ahead.sum()} of {len(matches)} comparisons, with"
-    outcomes = f"{counted(wins, 'significant win')} and {counted(losses, 'loss', 'losses')}"
-    return Judgement(verdict, f"{tally} {outcomes}. Least favourable: {evidence}")
+    return Judgement(
+        verdict,
+        f"Ahead in {ahead.sum()} of {len(matches)} comparisons; significantly ahead in {wins}"
+        f" and behind in {losses}. Least favourable: {evidence}",
+    )
 
 
 def _fold_scores(claim: Claim, first: Side, second: Side) -> Floats:

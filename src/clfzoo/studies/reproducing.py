@@ -56,7 +56,7 @@ def reproduce(
     plan = Study.of(study_keys(study), quick=quick, **options)
     runner = Runner(None if out is None else Path(out).expanduser(), progress)
     if plan.cuts:
-        runner.notes.append(f"This is a quick run, with fewer {', '.join(plan.cuts)}.")
+        runner.notes.append(f"This is a quick run, which cuts: {', '.join(plan.cuts)}.")
     for number, part in enumerate(plan.parts, start=1):
         runner.run(number, part)
     honest = {key: pair.leak_free for key, pair in runner.pairs.items()}

@@ -70,7 +70,8 @@ class Study(NamedTuple):
         parts, cut = [], set()
         for own in keys["parts"]:
             full = keys["defaults"] | own
-            smaller = keys.get("quick", {}) | full.pop("quick", {}) if quick else {}
+            own_cuts = full.pop("quick", {})
+            smaller = keys.get("quick", {}) | own_cuts if quick else {}
             cut |= {name for name, value in smaller.items() if value != full.get(name)}
             given = full | smaller
             extra = {name: given.pop(name) for name in Part._fields if name in given}
