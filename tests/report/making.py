@@ -22,10 +22,18 @@ HOSTILE = (
 
 
 def dataset(
-    n_rows=300, classes=("no", "yes"), columns=("a", "b"), name="made", seed=0, groups=None
+    n_rows=300,
+    classes=("no", "yes"),
+    columns=("a", "b"),
+    name="made",
+    seed=0,
+    groups=None,
+    n_rare=0,
 ):
     rng = np.random.default_rng([seed, 99])
     labels = rng.permutation(np.arange(n_rows) % (len(classes) + 1) % len(classes))
+    if n_rare:
+        labels = (rng.permutation(n_rows) < n_rare).astype(int)
     if groups is not None:
         labels = labels[groups]
     target = Target("outcome", tuple(classes), 1 if len(classes) == 2 else None)

@@ -40,7 +40,7 @@ def test_json_has_the_summarys_marks(hostile):
 def test_markdown_renders_names_as_text():
     html = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(to_markdown(NAMES))
     page = ElementTree.fromstring(f"<div>{html}</div>")
-    assert {each.tag for each in page.iter()} <= {*["div", "table", "thead", "tbody", "tr", "th", "td", "p"]}
+    assert not any(len(cell) for tag in ("th", "td", "p") for cell in page.iter(tag))
     assert [row[0].text for row in page.iter("tr")] == ["name", *map(harmless, HOSTILE)]
     assert page.find("p").text == HOSTILE[2]
 

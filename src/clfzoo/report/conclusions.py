@@ -96,7 +96,7 @@ def answer_across(results: "Results", ranking: Ranking, mark: str) -> Answer:
 def _expectation(results: "Results", verdict: Verdict) -> str:
     winner, n_entries = verdict.winner, len(verdict.contest.entries)
     if math.isnan(winner.corrected):
-        return "There are too few rows or groups to estimate its score on new data."
+        return "Too few rows or groups outside the commonest class were tested to say more."
     opening = (
         f"Corrected for picking the best of {n_entries}, expect" if n_entries > 1 else "Expect"
     )

@@ -7,8 +7,8 @@ from clfzoo.evaluation.records import Entry, FoldResult
 from tests.report.making import dataset, results_of
 
 
-def equal_classifiers(seed, signal, n_rows=300, n_classifiers=38, **options):
-    results = results_of({}, dataset(n_rows, seed=seed), seed=seed, **options)
+def equal_classifiers(seed, signal, n_rows=300, n_classifiers=38, n_rare=0, **options):
+    results = results_of({}, dataset(n_rows, seed=seed, n_rare=n_rare), seed=seed, **options)
     (record,) = results.datasets
     noise = np.random.default_rng([seed, 5]).normal(size=(n_rows, n_classifiers, 5))
     values = noise + signal * record.labels[:, None, None]

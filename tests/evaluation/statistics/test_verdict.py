@@ -44,6 +44,24 @@ def test_real_differences_are_found(protocol, classes, rank_by):
     assert verdict.winner.low < verdict.winner.score < verdict.winner.high
 
 
+@pytest.mark.parametrize("rank_by", ["f_measure", "auc"])
+@pytest.mark.parametrize("n_rare", [2, 5, 10])
+def test_luck_with_a_rare_class_is_no_win(n_rare, rank_by):
+    options = {"n_rare": n_rare, "rank_by": rank_by, "repeats": 1}
+    runs = (equal_classifiers(seed, 0, 100, **options) for seed in range(5))
+    assert not any(verdict_on(results).winner.beats_chance for results in runs)
+
+
+def test_a_perfect_score_on_a_few_rows_is_no_win():
+    winner = verdict_on(results_of({"a": 9}, dataset(12), holdout=0.3, rank_by="auc")).winner
+    assert winner.score == 1 and np.isnan(winner.corrected) and not winner.beats_chance
+
+
+def test_a_loss_must_beat_the_classes_shares():
+    winner = verdict_on(results_of({"overconfident": 0.4}, rank_by="brier")).winner
+    assert winner.chance == pytest.approx(2 / 9) and not winner.beats_chance
+
+
 def test_p_values_are_corrected_over_all_pairs():
     results = results_of({name: skill / 4 for skill, name in enumerate("abcde")})
     pairs = list(itertools.combinations(results.ranked(results.datasets[0]), 2))

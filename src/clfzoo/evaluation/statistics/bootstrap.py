@@ -1,8 +1,4 @@
-"""Entries' scores on the same resamples of their out-of-fold predictions. Nothing is refitted.
-
-What is drawn is a block: a row, or a group where there are groups, or a random set of them in a
-tall table. Blocks are as independent as their rows, and their number bounds time and memory.
-"""
+"""Entries' scores on the same resamples of their out-of-fold predictions. Nothing is refitted."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -13,8 +9,8 @@ import numpy as np
 from clfzoo.arrays import Floats, Ints
 from clfzoo.core import measures
 from clfzoo.core.measures import Outcomes, Tallies
-from clfzoo.evaluation.records import DatasetRecord
 from clfzoo.evaluation.scoring import Scorecard
+from clfzoo.evaluation.statistics.blocks import blocks_of, n_informative, tested_rows, times_drawn
 from clfzoo.evaluation.statistics.scores import filled, function_of, reads_only_counts, within_range
 from clfzoo.evaluation.statistics.significance import moments
 from clfzoo.registry import MeasureSpec, load_factory
@@ -44,10 +40,10 @@ def _from_counts(
 ) -> Resamples:
     """Exact: a resample's counts are its blocks' counts, times how often each was drawn."""
     record, function = cards[0].entry.dataset, function_of(measure)
-    rows = np.flatnonzero(record.splits.fold_of_row[0] >= 0)
-    blocks = _blocks(record, rows, MAX_BLOCKS, rng)
+    rows = tested_rows(record)
+    blocks = blocks_of(record, rows, MAX_BLOCKS, rng)
     n_blocks, n_classes = int(blocks.max()) + 1, len(record.target.classes)
-    times = _times_drawn(DRAWS, n_blocks, rng)
+    times = times_drawn(DRAWS, n_blocks, rng)
 
     def per_block(labels: Ints, weights: Any = None) -> Any:
         counts = np.bincount(labels * n_blocks + blocks, weights, n_classes * n_blocks)
@@ -74,7 +70,7 @@ def _from_counts(
         scores.append(scored(right, actual, predicted))
     drawn = filled(np.array(scores))
 
-    chosen = _best(drawn, measure)
+    chosen = _best(drawn, measure, rng)
     left_out, by_chance = np.empty(DRAWS), np.empty(DRAWS)
     for position in np.unique(chosen):
         draws = chosen == position
@@ -96,12 +92,14 @@ def _from_pseudo_values(
     jackknife pseudo-values. Blocks lie within folds, so each draw is from one repeat."""
     record, function = cards[0].entry.dataset, function_of(measure)
     n_folds, n_repeats = record.splits.n_folds, min(record.splits.n_repeats, 10)
-    per_fold = -(-JACKKNIFE_BLOCKS // n_folds)
+    # A block without the rarer class would repeat its fold's score, and pass for more evidence.
+    scarcest = min(n_informative(record, rows) for rows in record.test_rows)
+    per_fold = max(1, min(scarcest, -(-JACKKNIFE_BLOCKS // n_folds)))
     drawn, left_out = [], []
     for repeat in range(n_repeats):
         splits = range(repeat * n_folds, (repeat + 1) * n_folds)
         blocks = {
-            split: _blocks(record, record.test_rows[split], per_fold, rng) for split in splits
+            split: blocks_of(record, record.test_rows[split], per_fold, rng) for split in splits
         }
         values = np.array(
             [
@@ -111,14 +109,14 @@ def _from_pseudo_values(
         )
         values += (_means(cards, measure) - moments(values)[0])[:, np.newaxis]
         known, values = ~np.isnan(values), np.nan_to_num(values)
-        times = _times_drawn(DRAWS // n_repeats, values.shape[1], rng).T.astype(np.float64)
+        times = times_drawn(DRAWS // n_repeats, values.shape[1], rng).T.astype(np.float64)
         unseen = (times == 0).astype(np.float64)
         drawn.append(values @ times / (known @ times))
         outside = values @ unseen / (known @ unseen)
-        left_out.append(outside[_best(drawn[-1], measure), np.arange(outside.shape[1])])
+        left_out.append(outside[_best(drawn[-1], measure, rng), np.arange(outside.shape[1])])
     scores = within_range(np.concatenate(left_out), measure)
-    best = cards[int(_best(_means(cards, measure), measure))]
-    chance = np.full(len(scores), _shuffled_score(best, measure, rng))
+    best = cards[_best(_means(cards, measure)[:, np.newaxis], measure, rng)[0]]
+    chance = np.full(len(scores), _chance(best, measure, rng))
     return Resamples(np.hstack(drawn), scores, chance, values.shape[1])
 
 
@@ -130,14 +128,19 @@ def _pseudo_values(function: Callable[[Outcomes], float], fold: Outcomes, blocks
     return whole + (n_blocks - 1) * np.nan_to_num(moments(without)[0] - without)
 
 
-def _shuffled_score(card: Scorecard, measure: MeasureSpec, rng: np.random.Generator) -> float:
+def _chance(card: Scorecard, measure: MeasureSpec, rng: np.random.Generator) -> float:
+    """A loss is set against the classes' shares, since overconfidence shuffled is easy to beat."""
     if load_factory(measure.factory) is measures.roc_auc:
         return 0.5
-    function = function_of(measure)
-    shuffled = (
-        replace(fold, actual=rng.permutation(fold.actual)) for fold in card.folds * _SHUFFLES
-    )
-    return float(moments(np.array([function(fold) for fold in shuffled]))[0])
+    if measure.uses_scores and not measure.higher_is_better:
+        record = card.entry.dataset
+        shares = np.bincount(record.labels, minlength=len(record.target.classes)) / len(
+            record.labels
+        )
+        blind = (replace(f, scores=np.tile(shares, (len(f.actual), 1))) for f in card.folds)
+    else:
+        blind = (replace(f, actual=rng.permutation(f.actual)) for f in card.folds * _SHUFFLES)
+    return float(moments(np.array([*map(function_of(measure), blind)]))[0])
 
 
 def _part(fold: Outcomes, kept: Any) -> Outcomes:
@@ -149,20 +152,7 @@ def _means(cards: Sequence[Scorecard], measure: MeasureSpec) -> Floats:
     return np.array([card.mean(measure) for card in cards])
 
 
-def _best(scores: Floats, measure: MeasureSpec) -> Ints:
-    merit = scores if measure.higher_is_better else -scores
-    return np.where(np.isnan(merit), -np.inf, merit).argmax(axis=0)
-
-
-def _blocks(record: DatasetRecord, rows: Ints, most: int, rng: np.random.Generator) -> Ints:
-    """Each row's block, counting from 0."""
-    units = rows if record.groups is None else record.groups[rows]
-    distinct, unit_of_row = np.unique(units, return_inverse=True)
-    return rng.permutation(len(distinct))[unit_of_row] % most
-
-
-def _times_drawn(n_draws: int, n_blocks: int, rng: np.random.Generator) -> Any:
-    """Draws x blocks, in single precision, which is exact for counts up to 16 million."""
-    cells = rng.integers(n_blocks, size=(n_draws, n_blocks))
-    cells += n_blocks * np.arange(n_draws)[:, np.newaxis]
-    return np.bincount(cells.ravel(), minlength=cells.size).reshape(cells.shape).astype(np.float32)
+def _best(scores: Floats, measure: MeasureSpec, rng: np.random.Generator) -> Ints:
+    """Of entries x draws. Ties fall at random: the entries' order knows the rows left out."""
+    merit = np.where(np.isnan(scores), -np.inf, scores if measure.higher_is_better else -scores)
+    return np.where(merit == merit.max(axis=0), rng.random(merit.shape), -1).argmax(axis=0)
