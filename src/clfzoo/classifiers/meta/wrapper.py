@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any, ClassVar
 
+from clfzoo.core.activity import off_the_clock
 from clfzoo.core.adapting import as_learner
 from clfzoo.core.learner import Learner
 from clfzoo.core.parameters import parameter
@@ -24,7 +25,8 @@ def members_of(members: str | Sequence[Any]) -> tuple[Any, ...]:
 
 @cache
 def _named(name: str) -> Learner:
-    return resolve_classifier(name).build()
+    with off_the_clock():  # it may import a library
+        return resolve_classifier(name).build()
 
 
 class Wrapper(Learner):
