@@ -85,5 +85,10 @@ def test_the_evidence_is_the_corrected_t_test_under_holm(cards):
     )
 
 
+def test_a_mean_does_not_hide_the_best_of_each_side(cards):
+    evidence = judged(cards, classifiers=["bad", "good"], rivals=["poor"], pooled=True).evidence
+    assert "Best of each side: good 0." in evidence
+
+
 def test_the_evidence_names_what_did_not_finish(cards):
     assert judged(cards, classifiers=["good"]).evidence.endswith("Without late.")

@@ -53,5 +53,9 @@ def _card(name: str, texts: dict[str, dict[str, Any]]) -> Card:
         keys = {key: texts[like][key] for key in _SHARED if key in texts[like]} | keys
     parts = [texts[part] for part in keys.pop("made_from", ())] or [keys]
     files = tuple(File(**file) for part in parts for file in part.get("files", ()))
-    nominal = tuple(keys.get("nominal", ()))
-    return Card(**{"tags": {}} | keys | {"name": name, "files": files, "nominal": nominal})
+    keys |= {
+        "files": files,
+        "nominal": tuple(keys.get("nominal", ())),
+        "tags": keys.get("tags", {}),
+    }
+    return Card(name, **keys)

@@ -18,7 +18,7 @@ OLDEST = 90  # MIMIC-III hides any age over 89 by making it about 300
 
 
 def rtml(path: Path) -> pd.DataFrame:
-    """Leave out the row index, which gives the class away, and put the class last."""
+    """Leave out the row index, which nearly gives the class away, and put the class last."""
     table = pd.read_csv(path, index_col=0).reset_index(drop=True)
     return table[[*table.columns.drop("Outcome"), "Outcome"]]
 

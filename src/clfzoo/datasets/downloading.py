@@ -31,7 +31,8 @@ def download(file: File, folder: Path) -> Path:
             file.url, f"sha256:{file.sha256}", file.name, folder, downloader=partial(_fetch, file)
         )
     except requests.HTTPError as error:
-        raise DownloadError(f"the server answered {error.response.status_code}") from error
+        status = getattr(error.response, "status_code", "with an error")
+        raise DownloadError(f"the server answered {status}") from error
     except requests.exceptions.ChunkedEncodingError as error:
         raise DownloadError("the connection was cut") from error
     except requests.RequestException as error:

@@ -45,6 +45,8 @@ def judge(claim: Claim, dataset: str, cards: Mapping[Key, Scorecard]) -> Judgeme
     if (n_rows := len(record.labels)) < claim.min_rows:
         return Judgement(NO_VERDICT, f"{n_rows} rows only test the code.")
     verdict, evidence = _tested(claim, matches, 1 / (record.splits.n_folds - 1))
+    if claim.pooled and not claim.rival_variants:
+        evidence += f" Best of each side: {', '.join(_best(claim, side) for side in matches[0])}."
     named = {*claim.classifiers, *claim.rivals}
     if absent := sorted(unfinished | (named - runs[claim.variant].keys())):
         evidence += f" Without {', '.join(absent)}."
@@ -75,6 +77,11 @@ def _matches(claim: Claim, runs: Runs) -> list[tuple[Side, Side]]:
 
 def _label(names: list[str]) -> str:
     return names[0] if len(names) == 1 else f"the mean of {len(names)} classifiers"
+
+
+def _best(claim: Claim, side: Side) -> str:
+    means = np.nanmean(fold_scores(side.cards, find("measures", claim.measure)), axis=1)
+    return f"{side.cards[means.argmax()].entry.classifier} {means.max():.3f}"
 
 
 def _tested(claim: Claim, matches: list[tuple[Side, Side]], test_to_train: float) -> Judgement:
