@@ -73,7 +73,8 @@ def test_the_command_needs_only_the_run_folder(tmp_path, capsys):
         assert invoke(["report", str(folder)]) == 0
         assert matplotlib.rcParams["text.usetex"] and matplotlib.rcParams["text.parse_math"]
     assert capsys.readouterr().out == f"{folder / 'report.html'}\n"
-    assert "oner beats chance." in page_at(folder / "report.html").text
+    text = page_at(folder / "report.html").text
+    assert "oner beats chance." in text and "data.csv" not in text
 
 
 def test_several_datasets_with_many_classes_and_no_scores(tmp_path):

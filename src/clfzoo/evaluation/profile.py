@@ -33,20 +33,26 @@ def profile_of(dataset: Dataset) -> dict[str, Any]:
 
 
 def _histogram(column: Column, cells: Floats, labels: Ints, n_classes: int) -> dict[str, Any]:
-    """Counts are classes x bins. The bins are named `values`, or lie between `edges`."""
+    """Counts are classes x bins. The bins are named `values`, or evenly span the `ends`."""
     known = ~np.isnan(cells)
     cells, labels = cells[known], labels[known]
     distinct, bins, sizes = np.unique(cells, return_inverse=True, return_counts=True)
     if column.values is None and len(distinct) > MAX_BINS:
         edges = np.linspace(distinct[0], distinct[-1], MAX_BINS + 1)
         bins, shown = np.searchsorted(edges[1:-1], cells, "right"), np.arange(MAX_BINS)
-        described: dict[str, Any] = {"edges": edges.tolist()}
+        described: dict[str, Any] = {"ends": [_name(column, edge) for edge in edges[[0, -1]]]}
     else:
         shown = np.sort(np.argsort(-sizes, kind="stable")[:MAX_BINS])
-        names = [column.values[int(v)] if column.values else f"{v:g}" for v in distinct[shown]]
+        names = [_name(column, value) for value in distinct[shown]]
         described = {"values": names}
     counts = [np.bincount(labels[bins == each], minlength=n_classes) for each in shown]
     return {"column": column.name, **described, "counts": np.transpose(counts).tolist()}
+
+
+def _name(column: Column, cell: float) -> str:
+    if column.is_date:
+        return str(np.datetime64(int(cell // 1), "D"))
+    return column.values[int(cell)] if column.values else f"{cell:g}"
 
 
 def _correlations(values: Floats) -> Floats:

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
+from clfzoo.evaluation.statistics.scores import is_loss
 from clfzoo.registry import registry, split_list
 from clfzoo.report.text import counted, listed
 from clfzoo.report.wording import n_classes, title_of
@@ -133,8 +134,12 @@ def _tests(results: "Results", references: _References) -> str:
         )
     sentences.append(
         "The best score was corrected for its selection, and given a 95% interval, by bootstrapping"
-        f" the test predictions{references.cite(_TSAMARDINOS)}. Chance is what the same predictions"
-        " would score against shuffled labels."
+        f" the test predictions{references.cite(_TSAMARDINOS)}."
+    )
+    sentences.append(
+        "Chance is the score of always predicting the classes' shares."
+        if is_loss(results.rank_by)
+        else "Chance is what the same predictions would score against shuffled labels."
     )
     if results.ranking:
         sentences.append(

@@ -43,7 +43,6 @@ def report_page(results: "Results", pictures: Pictures) -> str:
         title=listed([record.name for record in results.datasets], 4),
         pictures={key: {each.name: each for each in found} for key, found in pictures.items()},
         methods=methods_of(results),
-        experiment=Markup("\n").join(map(harmless, results.experiment.to_toml().split("\n"))),
         style=style,
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),

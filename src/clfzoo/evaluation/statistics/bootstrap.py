@@ -11,7 +11,13 @@ from clfzoo.core import measures
 from clfzoo.core.measures import Outcomes, Tallies
 from clfzoo.evaluation.scoring import Scorecard
 from clfzoo.evaluation.statistics.blocks import blocks_of, n_informative, tested_rows, times_drawn
-from clfzoo.evaluation.statistics.scores import filled, function_of, reads_only_counts, within_range
+from clfzoo.evaluation.statistics.scores import (
+    filled,
+    function_of,
+    is_loss,
+    reads_only_counts,
+    within_range,
+)
 from clfzoo.evaluation.statistics.significance import moments
 from clfzoo.registry import MeasureSpec, load_factory
 
@@ -132,7 +138,7 @@ def _chance(card: Scorecard, measure: MeasureSpec, rng: np.random.Generator) -> 
     """A loss is set against the classes' shares, since overconfidence shuffled is easy to beat."""
     if load_factory(measure.factory) is measures.roc_auc:
         return 0.5
-    if measure.uses_scores and not measure.higher_is_better:
+    if is_loss(measure):
         record = card.entry.dataset
         shares = np.bincount(record.labels, minlength=len(record.target.classes)) / len(
             record.labels

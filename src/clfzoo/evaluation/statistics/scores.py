@@ -28,6 +28,10 @@ def reads_only_counts(measure: MeasureSpec) -> bool:
     return load_factory(measure.factory) in measures.READ_ONLY_COUNTS
 
 
+def is_loss(measure: MeasureSpec) -> bool:
+    return measure.uses_scores and not measure.higher_is_better
+
+
 def function_of(measure: MeasureSpec) -> Callable[[Any], Any]:
     function = load_factory(measure.factory)
     if function is measures.f_weighted:

@@ -109,9 +109,9 @@ def distributions(record: DatasetRecord) -> Chart | None:
 
 def _bin_names(histogram: dict[str, Any]) -> list[tuple[float, str, str]]:
     """Place, text and alignment: of every value if they are few, or else of both ends."""
-    values = histogram.get("values") or [f"{edge:.6g}" for edge in histogram["edges"]]
+    values = histogram.get("values") or histogram["ends"]
     n, most = len(values), int(_PANEL[0] / CHARACTER * 1.05)
-    if n <= 4 or n * (1 + max(map(len, values))) <= most:
+    if "values" in histogram and (n <= 4 or n * (1 + max(map(len, values))) <= most):
         return [((i + 0.5) / n, canvas.label(v, most // n), "center") for i, v in enumerate(values)]
     first, last = (canvas.label(values[end], most // 2) for end in (0, -1))
     return [(0, first, "left"), (1, last, "right")]

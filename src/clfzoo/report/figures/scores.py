@@ -159,10 +159,10 @@ def _name_points(axes: Axes, points: Any, names: list[str], first: Any) -> None:
     places = (axes.transData + axes.transAxes.inverted()).transform(points) * _CLOUD
     taken = np.hstack([places - 0.035, places + 0.035])
     for each in np.argsort(~first, kind="stable"):
-        width, height = canvas.width_of([names[each]]) * 0.82, 0.11
+        width, height = canvas.width_of([names[each]]) * 0.88, 0.11
         sides = [(0.06, 0, "left"), (-0.06, 0, "right"), (0, 0.1, "center"), (0, -0.11, "center")]
         sides += [(dx, dy, side) for dx, _, side in sides[:2] for dy in (0.07, -0.07)]
-        for dx, dy, side in [(-0.03, 0.08, "right")] * int(first[each]) + sides:
+        for dx, dy, side in [(-0.01, 0.095, "right")] * int(first[each]) + sides:
             x, y = places[each] + (dx, dy)
             start = x - width * {"left": 0, "center": 0.5, "right": 1}[side]
             box = np.array([start, y - height / 2, start + width, y + height / 2])
