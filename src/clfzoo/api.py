@@ -39,11 +39,14 @@ def compare(
 ) -> "Results":
     """Cross-validate classifiers on the same folds, and return their predictions and scores.
 
-    Each of `data` is a file, a dataset's name, a DataFrame or an array. `classifiers` takes names,
+    Each of `data` is a file, a dataset's name, a DataFrame or an array, which its labels may
+    follow. `classifiers` takes names,
     `@groups` and scikit-learn estimators. The keyword arguments are the options of `clfzoo
     compare`, with `with_` for `--with`; the others are `group`, `drop`, `keep`, `nominal`, `as_is`,
     `tune`, `search`, `measures`, `rank_by`, `jobs`, `time_limit` and `cluster`.
     """
+    if len(data) == 2 and target is None and getattr(data[1], "ndim", None) == 1:
+        data, target = data[:1], data[1]
     named = {
         "data": data[0] if len(data) == 1 else data,
         "target": target,

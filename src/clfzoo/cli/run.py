@@ -8,7 +8,7 @@ from clfzoo.cli import options
 from clfzoo.cli.output import notify, show, show_sheet
 
 if TYPE_CHECKING:
-    from clfzoo.evaluation.results import Results
+    from clfzoo.report.results import Results
 
 ALL_FAILED = 1
 INTERRUPTED = 130
@@ -46,10 +46,12 @@ def run_and_show(out: Path | None, no_report: bool, format: str, **experiment: A
 
 def show_results(results: "Results", format: str) -> None:
     from clfzoo.report.formats import Sheet
+    from clfzoo.report.paper import paper_sheet
     from clfzoo.report.terminal import comparison_view
 
     if format == "table":
         show(comparison_view(results))
     else:
-        show_sheet(Sheet.of(results.summary), format)
+        for_a_paper = format in ("markdown", "latex")
+        show_sheet(paper_sheet(results) if for_a_paper else Sheet.of(results.summary), format)
         notify(f"{row.dataset}: {row.message}" for row in results.findings.itertuples())

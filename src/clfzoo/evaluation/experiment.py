@@ -57,7 +57,7 @@ class Experiment:
                 given[name] = _normal(name, value)
         if not given.get("data"):
             raise InputError("Name the data: a file, or a dataset such as pima.")
-        if "holdout" in given and given.keys() & {"folds", "repeats"}:
+        if "holdout" in given and ("folds" in given or given.get("repeats", 1) != 1):
             raise InputError("--holdout is a single split, so leave out --folds and --repeats.")
         if given.get("classifiers") == ():
             raise InputError("The list of classifiers is empty. Leave it out to run @default.")

@@ -25,7 +25,7 @@ def progress_display(experiment: Experiment, *, enabled: bool) -> Iterator[Watch
     if not enabled:
         yield Watcher()
         return
-    console = Console(stderr=True, markup=False, highlight=False, emoji=False)
+    console = Console(stderr=True, markup=False, highlight=False, emoji=False, force_jupyter=False)
     bar = Bar(
         BarColumn(20),
         TaskProgressColumn(),
@@ -36,7 +36,7 @@ def progress_display(experiment: Experiment, *, enabled: bool) -> Iterator[Watch
         expand=True,
         refresh_per_second=5,
         redirect_stdout=False,
-        disable=not (console.is_terminal or console.is_jupyter),
+        disable=not console.file.isatty(),
     )
     with bar:
         yield _Display(experiment, bar)

@@ -13,6 +13,7 @@ from clfzoo.core import activity
 from clfzoo.core.activity import Activity
 from clfzoo.evaluation.running.tasks import Batch, Workbench, failure_of
 
+IDLE_SECONDS = 300.0  # for which a worker waits for another run
 _WORKBENCHES = 2
 
 
@@ -26,6 +27,8 @@ def serve(pipe: Connection, lifeline: Connection) -> None:
         while True:
             if (order := pipe.recv()) is None:  # the run is over
                 benches.clear()
+                if not pipe.poll(IDLE_SECONDS):
+                    return
             else:
                 _answer(pipe, benches, *order)
     except (EOFError, BrokenPipeError):

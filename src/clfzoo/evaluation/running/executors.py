@@ -105,7 +105,7 @@ class LocalExecutor(Executor):
         with self._idle_lock:
             while self._idle:
                 surroundings, worker = self._idle.pop()
-                if surroundings == self._surroundings:
+                if surroundings == self._surroundings and worker.is_waiting:
                     return worker
                 if surroundings[0] == os.getpid():  # after a fork, they are the parent's
                     worker.close()

@@ -16,7 +16,7 @@ from joblib.externals.loky.backend import get_context
 
 from clfzoo.core.activity import Activity
 from clfzoo.evaluation.records import Failure, FoldResult
-from clfzoo.evaluation.running.child import serve
+from clfzoo.evaluation.running.child import IDLE_SECONDS, serve
 from clfzoo.evaluation.running.tasks import Batch
 
 Outcome = FoldResult | Failure
@@ -37,6 +37,7 @@ class Worker:
     def __init__(self) -> None:
         self.compiling = False
         self._closed = False
+        self._idle_since = monotonic()
         self._lock = threading.Lock()
         self._start()
 
@@ -63,9 +64,15 @@ class Worker:
         return outcomes
 
     def forget(self) -> None:
-        """Let go of the run's data."""
+        """Let go of the run's data, and wait a while for another run."""
+        self._idle_since = monotonic()
         with contextlib.suppress(OSError):
             self._pipe.send(None)
+
+    @property
+    def is_waiting(self) -> bool:
+        """Whether, since `forget`, it is still far from giving up."""
+        return monotonic() - self._idle_since < IDLE_SECONDS / 2
 
     def close(self) -> None:
         """Kill the process for good. Any thread may call this."""
