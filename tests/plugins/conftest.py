@@ -1,0 +1,1 @@
+from tests.plugins.installing import site  # noqa: F401

@@ -1,0 +1,65 @@
+import pytest
+
+from clfzoo.errors import InputError
+from clfzoo.registry import (
+    list_item,
+    resolve_classifier,
+    resolve_classifiers,
+    resolve_step,
+    split_list,
+)
+
+
+@pytest.mark.parametrize(
+    ("typed", "label"),
+    [
+        ("J48", "j48"),
+        ("IBk", "knn"),
+        ("weka.classifiers.rules.JRip", "jrip"),
+        ("Bagging-OneR", "bagging-oner"),
+        ("threshold-boosting-jrip", "threshold-boosting-jrip"),
+    ],
+)
+def test_names_ignore_case_and_take_aliases_and_wrappers(typed, label):
+    assert resolve_classifier(typed).label == label
+
+
+def test_a_registered_name_wins_over_a_composed_one():
+    assert resolve_classifier("bagging-IBk").base.params == {"k": 5}
+
+
+def test_parameters_go_to_the_wrapper_or_its_learner():
+    recipe = resolve_classifier("bagging-j48:rounds=50:base.confidence=0.1")
+    assert (recipe.params, recipe.base.params) == ({"rounds": 50}, {"confidence": 0.1})
+
+
+def test_values_are_literals_or_else_text():
+    params = resolve_step("smote:a=true:b=None:c=1e-3:d=gini:e=(1, 2):f={[]}").params
+    assert params == {"a": True, "b": None, "c": 0.001, "d": "gini", "e": (1, 2), "f": "{[]}"}
+
+
+def test_groups_give_each_classifier_once():
+    labels = [recipe.label for recipe in resolve_classifiers(["j48", "@weka", "@trees"])]
+    assert labels[0] == "j48" and len(labels) == len(set(labels)) > 32
+
+
+def test_lists_take_csv_quoting():
+    assert split_list(["a, b", list_item("weight, kg")]) == ["a", "b", "weight, kg"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "message"),
+    [
+        ("j84", "Did you mean 'j48'"),
+        ("bagging", "wraps another classifier"),
+        ("@tres", "The groups are"),
+        ("j48:confidence", "write 'confidence' as NAME=VALUE"),
+        ("bagging-xgboost:max_depth", "write 'max_depth' as NAME=VALUE"),
+        ("j48:confidense=0.1", "Did you mean 'confidence'"),
+        ("j48:confidence=high", "j48:confidence=high: The parameter 'confidence' must be"),
+        ("j48:base.k=1", "sets a parameter of a wrapper's learner"),
+    ],
+)
+def test_a_mistake_gets_its_remedy(typed, message):
+    with pytest.raises(InputError, match=message):
+        resolve_classifiers([typed])[0].build()
