@@ -70,6 +70,22 @@ class DatasetRecord:
         """For each split, the positions of its test rows."""
         return [self.splits.test(split) for split in range(len(self.splits))]
 
+    @cached_property
+    def test_labels(self) -> list[Ints]:
+        return [self.labels[rows] for rows in self.test_rows]
+
+    @cached_property
+    def tested_labels(self) -> Ints:
+        """Of all the rows that a repeat tests."""
+        return self.labels[self.splits.fold_of_row[0] >= 0]
+
+    @cached_property
+    def row_orders(self) -> list[Ints]:
+        """For each repeat, what puts its folds' test rows back into the dataset's order."""
+        n_folds = self.splits.n_folds
+        starts = range(0, len(self.splits), n_folds)
+        return [np.concatenate(self.test_rows[at : at + n_folds]).argsort() for at in starts]
+
 
 @dataclass(eq=False)
 class Entry:

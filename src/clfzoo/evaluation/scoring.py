@@ -23,26 +23,28 @@ class Scorecard:
     def folds(self) -> list[Outcomes]:
         record = self.entry.dataset
         return [
-            Outcomes.of(record.labels[rows], self.entry.folds[split].prediction, record.target)
-            for split, rows in enumerate(record.test_rows)
+            Outcomes.of(actual, self.entry.folds[split].prediction, record.target)
+            for split, actual in enumerate(record.test_labels)
         ]
 
     @cached_property
     def repeats(self) -> list[Outcomes]:
-        """Each repeat's pooled predictions, in the order of the dataset's rows."""
-        record, pooled = self.entry.dataset, []
-        for repeat in range(record.splits.n_repeats):
-            splits = slice(repeat * record.splits.n_folds, (repeat + 1) * record.splits.n_folds)
-            rows, folds = np.concatenate(record.test_rows[splits]), self.folds[splits]
-            order = np.argsort(rows)
-            scores = [fold.scores for fold in folds if fold.scores is not None]
-            prediction = Prediction(
-                np.concatenate([fold.predicted for fold in folds])[order],
-                np.concatenate(scores)[order] if len(scores) == len(folds) else None,
-                all(fold.calibrated for fold in folds),
-            )
-            pooled.append(Outcomes.of(record.labels[rows[order]], prediction, record.target))
-        return pooled
+        """Each repeat's pooled labels. A second copy of all the scores would double the memory."""
+        n_repeats = self.entry.dataset.splits.n_repeats
+        return [self.pooled(repeat, with_scores=False) for repeat in range(n_repeats)]
+
+    def pooled(self, repeat: int, *, with_scores: bool = True) -> Outcomes:
+        """A repeat's predictions, in the order of the dataset's rows."""
+        record = self.entry.dataset
+        splits = slice(repeat * record.splits.n_folds, (repeat + 1) * record.splits.n_folds)
+        order, folds = record.row_orders[repeat], self.folds[splits]
+        scores = [fold.scores for fold in folds if with_scores and fold.scores is not None]
+        prediction = Prediction(
+            np.concatenate([fold.predicted for fold in folds])[order],
+            np.concatenate(scores)[order] if len(scores) == len(folds) else None,
+            all(fold.calibrated for fold in folds),
+        )
+        return Outcomes.of(record.tested_labels, prediction, record.target)
 
     def by_fold(self, measure: MeasureSpec) -> Floats:
         if measure.name not in self._by_fold:
@@ -63,7 +65,7 @@ class Scorecard:
 
 def constant_answer(record: DatasetRecord, label: int) -> Outcomes:
     """The outcomes, on the tested rows, of always giving one class."""
-    actual = record.labels[record.splits.fold_of_row[0] >= 0]
+    actual = record.tested_labels
     return Outcomes.of(actual, Prediction(np.full_like(actual, label), None, False), record.target)
 
 

@@ -5,8 +5,14 @@ from dataclasses import replace
 from clfzoo.classifiers.catalogue import DEFAULT, STUDY, WEKA, built_in
 from clfzoo.registry import ClassifierSpec, Range
 
-_ISMAIL = "Ismail et al. (2021), doi:10.1007/s11831-021-09582-x"
-_NOMAN = "Noman et al. (2025), doi:10.1371/journal.pone.0327661"
+_ISMAIL = (
+    "Ismail, Materwala, Tayefi, Ngo and Karduck (2021). Type 2 diabetes with artificial "
+    "intelligence machine learning: methods and evaluation. doi:10.1007/s11831-021-09582-x."
+)
+_NOMAN = (
+    "Noman et al. (2025). Machine learning-driven Diabetes Health Tracer (DHT). PLOS One, "
+    "doi:10.1371/journal.pone.0327661."
+)
 _RASK = "random-forest+calibrated-svm-poly+knn:k=5+gradient-boosting+cart"
 _GRADIENT_SPACE = {
     "n_estimators": Range(30, 400, log=True),
@@ -19,7 +25,7 @@ BAGGING = built_in(
     "meta.bagging:BaggingLearner",
     "Averages {} over 10 bootstrap samples.",
     weka="meta.Bagging",
-    citation="Breiman (1996), Bagging predictors",
+    citation="L. Breiman (1996). Bagging predictors. Machine Learning 24, 123-140.",
     space={"rounds": Range(10, 50), "bag_share": Range(0.5, 1.0)},
     wrapper=True,
     cost=10,
@@ -29,7 +35,8 @@ BOOSTING = built_in(
     "meta.boosting:BoostingLearner",
     "AdaBoost.M1: 10 reweighted rounds of {}.",
     weka="meta.AdaBoostM1",
-    citation="Freund and Schapire (1996), Experiments with a new boosting algorithm",
+    citation="Y. Freund and R. E. Schapire (1996). Experiments with a new boosting algorithm. "
+    "Proceedings of the Thirteenth International Conference on Machine Learning, 148-156.",
     space={"rounds": Range(5, 100, log=True)},
     wrapper=True,
     cost=10,
@@ -39,7 +46,7 @@ STACKING = built_in(
     "meta.stacking:StackingLearner",
     "Lets {} combine J48, naive Bayes, logistic and 5-NN.",
     weka="meta.Stacking",
-    citation="Wolpert (1992), Stacked generalization",
+    citation="D. H. Wolpert (1992). Stacked generalization. Neural Networks 5(2), 241-259.",
     wrapper=True,
     cost=10,
 )
@@ -55,7 +62,8 @@ THRESHOLD = built_in(
     "threshold",
     "meta.threshold:ThresholdLearner",
     "Tunes the decision threshold of {} on inner folds.",
-    citation="Sheng and Ling (2006), Thresholding for making classifiers cost-sensitive",
+    citation="V. S. Sheng and C. X. Ling (2006). Thresholding for making classifiers "
+    "cost-sensitive. Proceedings of AAAI 2006.",
     wrapper=True,
     wraps_steps=True,
     cost=6,
@@ -64,7 +72,8 @@ CALIBRATED = built_in(
     "calibrated",
     "meta.stacking:CalibratedLearner",
     "Turns the scores of {} into probabilities.",
-    citation="Platt (1999), Probabilistic outputs for support vector machines",
+    citation="J. Platt (1999). Probabilistic outputs for support vector machines and comparisons "
+    "to regularized likelihood methods. Advances in Large Margin Classifiers.",
     wrapper=True,
     cost=6,
 )
@@ -95,7 +104,8 @@ SPECS = [
         "meta.xgboost:XGBoostLearner",
         "Gradient-boosted trees, from XGBoost.",
         groups=DEFAULT,
-        citation="Chen and Guestrin (2016), XGBoost: a scalable tree boosting system",
+        citation="T. Chen and C. Guestrin (2016). XGBoost: a scalable tree boosting system. "
+        "Proceedings of KDD 2016, 785-794.",
         space=_GRADIENT_SPACE
         | {"max_depth": Range(2, 10), "min_child_weight": Range(0.5, 20.0, log=True)},
         cost=0.02,
@@ -105,7 +115,8 @@ SPECS = [
         "meta.lightgbm:LightGBMLearner",
         "Gradient-boosted trees, from LightGBM.",
         groups=DEFAULT,
-        citation="Ke et al. (2017), LightGBM: a highly efficient gradient boosting decision tree",
+        citation="G. Ke et al. (2017). LightGBM: a highly efficient gradient boosting decision "
+        "tree. Advances in Neural Information Processing Systems 30.",
         space=_GRADIENT_SPACE
         | {"num_leaves": Range(4, 128, log=True), "min_child_samples": Range(5, 100, log=True)},
         cost=0.02,
@@ -115,7 +126,8 @@ SPECS = [
         "sklearn.tree:DecisionTreeClassifier",
         "CART: an unpruned binary tree, from scikit-learn.",
         family="trees",
-        citation="Breiman et al. (1984), Classification and Regression Trees",
+        citation="L. Breiman, J. Friedman, R. Olshen and C. Stone (1984). Classification and "
+        "Regression Trees. Wadsworth.",
         space={"max_depth": Range(2, 30, log=True), "min_samples_leaf": Range(1, 50, log=True)},
         cost=0.005,
     ),
@@ -124,7 +136,8 @@ SPECS = [
         "sklearn.ensemble:AdaBoostClassifier",
         "50 boosted stumps (SAMME), from scikit-learn.",
         family="meta",
-        citation="Zhu et al. (2009), Multi-class AdaBoost",
+        citation="J. Zhu, H. Zou, S. Rosset and T. Hastie (2009). Multi-class AdaBoost. "
+        "Statistics and Its Interface 2, 349-360.",
         space={
             "n_estimators": Range(20, 300, log=True),
             "learning_rate": Range(0.05, 1.5, log=True),
@@ -135,7 +148,8 @@ SPECS = [
         "sklearn.ensemble:GradientBoostingClassifier",
         "100 gradient-boosted trees, from scikit-learn.",
         family="meta",
-        citation="Friedman (2001), Greedy function approximation: a gradient boosting machine",
+        citation="J. H. Friedman (2001). Greedy function approximation: a gradient boosting "
+        "machine. Annals of Statistics 29(5), 1189-1232.",
         space=_GRADIENT_SPACE | {"max_depth": Range(1, 6)},
     ),
     built_in(

@@ -47,7 +47,7 @@ def curves(results: "Results", verdict: Verdict) -> Chart | None:
         widths = [0.6 if colour == _OTHERS else 1.3 for colour in colours]
         axes.add_collection(LineCollection(paths[::-1], colors=colours[::-1], lw=widths[::-1]))
     for card, colour in reversed(list(zip(coloured, COLOURS, strict=False))):
-        if points := calibration(card.repeats[0]):
+        if points := calibration(card.pooled(0)):
             calibrated.plot(*points, color=colour, linewidth=1.2, marker="o", markersize=2.5)
     keys = [Line2D([], [], color=colour) for colour in colours[: _COLOURED + 1]]
     names = [canvas.label(label_of(card.entry), 36) for card in coloured]
