@@ -65,6 +65,12 @@ def local_file(source: str) -> Path | None:
     return next((Path(file).resolve() for file in files), None)
 
 
+def search_folder(folder: Path) -> None:
+    """Put it at the end of the import path, where it can hide no installed module."""
+    if str(folder) not in sys.path:
+        sys.path.append(str(folder))
+
+
 def printing_to_stderr() -> redirect_stdout[Any]:
     """What someone else's code prints must not mix with the results."""
     return redirect_stdout(sys.stderr)
@@ -82,10 +88,8 @@ def _import_file(file: Path) -> ModuleType:
     inner: list[str] = []
     while top != top.parent and (top.parent / _PACKAGE_FILE).is_file():
         top, inner = top.parent, [top.stem, *inner]
-    # At the end of the path, nothing in these folders can hide an installed module.
-    for folder in map(str, (top.parent, Path.cwd())):
-        if folder not in sys.path:
-            sys.path.append(folder)
+    search_folder(top.parent)
+    search_folder(Path.cwd())
     origin = top / _PACKAGE_FILE if top.is_dir() else top
     name = re.sub(r"\W", "_", top.stem)
     if _origin_of(name) not in (None, origin):
@@ -100,7 +104,7 @@ def _origin_of(name: str) -> Path | None:
     if name in sys.modules:
         return Path(getattr(sys.modules[name], "__file__", None) or name).resolve()
     spec = util.find_spec(name)
-    return spec and Path(spec.origin or name).resolve()
+    return Path(spec.origin or name).resolve() if spec else None
 
 
 def _execute(name: str, origin: Path) -> None:

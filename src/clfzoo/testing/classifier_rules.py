@@ -16,7 +16,7 @@ from clfzoo.models.saving import round_trip
 from clfzoo.registry import ClassifierRecipe, Range, registry
 from clfzoo.testing import problems
 from clfzoo.testing.subject import SEED, Subject
-from clfzoo.testing.verdicts import Rule, applies, require, rule_in
+from clfzoo.testing.verdicts import Inapplicable, Rule, applies, require, rule_in
 
 # Single precision differs by about this much between batches of different sizes.
 TOLERANCE = 1e-5
@@ -101,8 +101,9 @@ def probabilities(subject: Subject) -> None:
     for problem in (problems.hard(), problems.easy()):
         classifier = subject.fitted(problem)
         scores = subject.scores(classifier, problem.new_features)
-        applies(scores is not None, "It gives labels alone, so it will have no AUC.")
-        assert scores is not None
+        if scores is None:
+            raise Inapplicable("It gives labels alone, so it will have no AUC.")
+        highest = scores.argmax(axis=1)
         if hasattr(classifier, "predict_proba"):
             sums = scores.sum(axis=1)
             require(
@@ -110,7 +111,7 @@ def probabilities(subject: Subject) -> None:
                 f"Its rows sum to between {sums.min():.6g} and {sums.max():.6g}, and its least"
                 f" probability is {scores.min():.6g}.",
             )
-    subject.require_accuracy(scores.argmax(axis=1), problem, "The class with the highest score")
+    subject.require_accuracy(highest, problem, "The class with the highest score")
 
 
 @rule("Learn means, scales and the like in fit. The rows given to predict must not inform a model.")

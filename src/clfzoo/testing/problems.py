@@ -85,7 +85,7 @@ def with_nominal(problem: Problem, names: str = "abcd") -> Problem:
 def mixed() -> Problem:
     """Three classes, nominal columns, gaps and uneven weights at once."""
     problem = with_gaps(with_nominal(easy((0.45, 0.45, 0.1)), "ab"))
-    return problem._replace(weights=1.0 + np.arange(N_ROWS) % 2)
+    return problem._replace(weights=np.resize([1.0, 2.0], N_ROWS))
 
 
 def contradicted(flipped: bool) -> Problem:

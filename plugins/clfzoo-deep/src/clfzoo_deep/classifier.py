@@ -56,8 +56,8 @@ class NeuralClassifier(ClassifierMixin, BaseEstimator):
         """clfzoo calls this before a run starts."""
         if self.architecture not in ARCHITECTURES:
             self._refuse("architecture", f"one of {', '.join(ARCHITECTURES)}")
-        if not isinstance(self.trees, str | None):
-            self._refuse("trees", "the name of a classifier, or None")
+        if self.trees is not None and not hasattr(clfzoo.make(str(self.trees)), "predict_proba"):
+            self._refuse("trees", "the name of a classifier that gives probabilities, or None")
         for name in _COUNTS:
             if not isinstance(value := getattr(self, name), Integral) or int(value) < 1:
                 self._refuse(name, "a whole number of at least 1")

@@ -62,7 +62,7 @@ def _cnn(rows: Array, units: int, blocks: int = 1) -> Array:
 
 def _recurrent(cell: Callable[[int], nn.RNNCellBase], rows: Array, units: int) -> Array:
     # Backwards, so that the padding comes first and cannot wash out what was read.
-    return nn.RNN(cell(units), reverse=True)(_sequence(rows))[:, -1]
+    return jnp.asarray(nn.RNN(cell(units), reverse=True)(_sequence(rows)))[:, -1]
 
 
 def _encoder(rows: Array, units: int) -> Array:
