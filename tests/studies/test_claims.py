@@ -53,16 +53,16 @@ def judged(cards, **claim):
         ({"classifiers": ["good"], "rivals": ["poor", "bad"]}, "supported"),
         ({"classifiers": ["good"]}, "not shown"),
         ({"classifiers": ["poor"]}, "contradicted"),
-        ({"classifiers": ["good", "twin"], "pooled": True}, "supported"),
+        ({"classifiers": ["good", "twin"], "take": "mean"}, "supported"),
         ({"rival_variants": ["worse"]}, "not shown"),
-        ({"rival_variants": ["worse"], "pooled": True}, "supported"),
+        ({"rival_variants": ["worse"], "take": "mean"}, "supported"),
         ({"kind": "no-loss", "variant": "same", "rival_variants": ["plain"]}, "consistent"),
         ({"kind": "no-loss", "variant": "worse", "rival_variants": ["plain"]}, "contradicted"),
         ({"kind": "reaches", "classifiers": ["good"], "level": 0.8}, "supported"),
         ({"kind": "reaches", "classifiers": ["good"], "level": 0.9}, "consistent"),
         ({"kind": "reaches", "classifiers": ["good"], "level": 0.99}, "contradicted"),
         ({"classifiers": ["late"]}, "no verdict"),
-        ({"rival_variants": ["skipped"], "pooled": True}, "no verdict"),
+        ({"rival_variants": ["skipped"], "take": "mean"}, "no verdict"),
         ({"classifiers": ["good"], "min_rows": 1000}, "no verdict"),
     ],
 )
@@ -85,9 +85,9 @@ def test_the_evidence_is_the_corrected_t_test_under_holm(cards):
     )
 
 
-def test_a_mean_does_not_hide_the_best_of_each_side(cards):
-    evidence = judged(cards, classifiers=["bad", "good"], rivals=["poor"], pooled=True).evidence
-    assert "Best of each side: good 0." in evidence
+def test_a_side_can_be_its_best_classifier(cards):
+    verdict, evidence = judged(cards, classifiers=["bad", "good"], rivals=["poor"], take="best")
+    assert verdict == "supported" and evidence.startswith("Scores: good ")
 
 
 def test_the_evidence_names_what_did_not_finish(cards):

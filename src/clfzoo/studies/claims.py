@@ -45,8 +45,6 @@ def judge(claim: Claim, dataset: str, cards: Mapping[Key, Scorecard]) -> Judgeme
     if (n_rows := len(record.labels)) < claim.min_rows:
         return Judgement(NO_VERDICT, f"{n_rows} rows only test the code.")
     verdict, evidence = _tested(claim, matches, 1 / (record.splits.n_folds - 1))
-    if claim.pooled and not claim.rival_variants:
-        evidence += f" Best of each side: {', '.join(_best(claim, side) for side in matches[0])}."
     named = {*claim.classifiers, *claim.rivals}
     if absent := sorted(unfinished | (named - runs[claim.variant].keys())):
         evidence += f" Without {', '.join(absent)}."
@@ -60,7 +58,9 @@ def _matches(claim: Claim, runs: Runs) -> list[tuple[Side, Side]]:
         return [(Side(name, [own[name]]), Side("the claim", [])) for name in subjects]
 
     def sides(variant: str, names: list[str]) -> list[Side]:
-        groups = [names] if claim.pooled and names else [[name] for name in names]
+        if claim.take == "best" and names:
+            names = [_best(claim, runs[variant], names)]
+        groups = [names] if claim.take == "mean" and names else [[name] for name in names]
         suffix = f" ({variant})" if claim.rival_variants else ""
         return [Side(_label(group) + suffix, [runs[variant][n] for n in group]) for group in groups]
 
@@ -79,9 +79,9 @@ def _label(names: list[str]) -> str:
     return names[0] if len(names) == 1 else f"the mean of {len(names)} classifiers"
 
 
-def _best(claim: Claim, side: Side) -> str:
-    means = np.nanmean(fold_scores(side.cards, find("measures", claim.measure)), axis=1)
-    return f"{side.cards[means.argmax()].entry.classifier} {means.max():.3f}"
+def _best(claim: Claim, run: Mapping[str, Scorecard], names: list[str]) -> str:
+    scores = fold_scores([run[name] for name in names], find("measures", claim.measure))
+    return names[np.nanmean(scores, axis=1).argmax()]
 
 
 def _tested(claim: Claim, matches: list[tuple[Side, Side]], test_to_train: float) -> Judgement:
@@ -105,7 +105,7 @@ def _tested(claim: Claim, matches: list[tuple[Side, Side]], test_to_train: float
         f" (difference {low:+z.3f} to {high:+z.3f}, p = {p_values[worst]:.2g})."
     )
     if len(matches) == 1:
-        return Judgement(verdict, evidence[0].upper() + evidence[1:] if claim.pooled else evidence)
+        return Judgement(verdict, f"Scores: {evidence}")
     return Judgement(
         verdict,
         f"Ahead in {ahead.sum()} of {len(matches)} comparisons; significantly ahead in {wins}"

@@ -50,7 +50,7 @@ class Claim(NamedTuple):
     variant: str = PLAIN
     rivals: Sequence[str] = ()
     rival_variants: Sequence[str] = ()
-    pooled: bool = False  # compare the means of the two sides' classifiers
+    take: Literal["each", "mean", "best"] = "each"  # of a side's classifiers
     level: float = 0.0  # what `reaches` must reach
     min_rows: int = 0  # a smaller table supports no verdict
 
