@@ -11,7 +11,8 @@ test: .venv/.dev
 	$(BIN)/pytest -n auto
 
 test-all: test .venv/.extended
-	$(BIN)/pytest -m extended
+	$(BIN)/mypy plugins/clfzoo-deep/src
+	$(BIN)/pytest -n auto -m extended
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

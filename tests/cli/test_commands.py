@@ -23,7 +23,7 @@ def test_variants_stand_side_by_side_within_80_columns(cli, monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
     done = cli("compare", "pima", "-c", "balanced-random-forest", "--with", "cfs", *QUICK)
     row = next(line for line in done.out.splitlines() if "balanced-random-forest" in line)
-    plain, varied, change = (float(cell) for cell in row.split()[-6:-3])
+    plain, varied, change = (float(cell.strip("*▲▼")) for cell in row.split()[-6:-3])
     assert change == pytest.approx(varied - plain, abs=0.0015) and "×" in row
 
 

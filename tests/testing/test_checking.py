@@ -63,9 +63,7 @@ def test_every_built_in_conforms(spec):
 
 
 @pytest.mark.parametrize("wrapper", [spec.name for spec in BUILT_IN if is_prefix(spec)])
-def test_every_wrapper_conforms_around_a_foreign_classifier(request, wrapper):
-    if wrapper == "threshold":
-        request.applymarker(pytest.mark.xfail(reason="its search ignores weights", strict=True))
+def test_every_wrapper_conforms_around_a_foreign_classifier(wrapper):
     assert_conforms(f"{wrapper}-cart")
 
 

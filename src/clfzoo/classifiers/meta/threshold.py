@@ -3,7 +3,7 @@ from typing import Any
 
 import numpy as np
 
-from clfzoo.arrays import Floats
+from clfzoo.arrays import Floats, Ints
 from clfzoo.classifiers.meta.wrapper import Wrapper
 from clfzoo.core.inner import class_scores, out_of_fold_scores
 from clfzoo.core.learner import Model, Prediction
@@ -37,11 +37,15 @@ class ThresholdLearner(Wrapper):
         learner = self.learner
         spec = find("measures", self.measure) if isinstance(self.measure, str) else self.measure
         scores = out_of_fold_scores(learner, train, self.folds, seed)
-        evidence = _evidence(scores, learner.gives_probabilities)
+        counted = _in_proportion(train.weights)
+        evidence, judged = (
+            _evidence(scores[counted], learner.gives_probabilities),
+            train.take(counted),
+        )
         bias = np.zeros(train.n_classes)
         positive = train.target.positive
-        for label in np.unique(train.labels) if positive is None else [positive]:
-            bias[label] += _best_shift(evidence + bias, label, train, spec)
+        for label in np.unique(judged.labels) if positive is None else [positive]:
+            bias[label] += _best_shift(evidence + bias, label, judged, spec)
         return ThresholdModel(
             learner.learn(train, seed), bias, positive, learner.gives_probabilities
         )
@@ -63,6 +67,12 @@ class ThresholdModel(Model):
         if self.calibrated and self.positive is not None:
             return self.model.details() | {"threshold": 1 / (1 + np.exp(self.bias[self.positive]))}
         return self.model.details() | {"bias": self.bias.tolist()}
+
+
+def _in_proportion(weights: Floats) -> Ints:
+    """Each row's position, as often as its weight deserves, since measures take no weights."""
+    size = len(weights) * (1 if weights.min() == weights.max() else 4)
+    return np.searchsorted(np.cumsum(weights), (np.arange(size) + 0.5) * weights.sum() / size)
 
 
 def _evidence(scores: Floats, calibrated: bool) -> Floats:
