@@ -1,0 +1,44 @@
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import clfzoo
+from clfzoo.cli import options
+from clfzoo.cli.output import notify, show_sheet
+from clfzoo.report.text import harmless
+
+# Laying out a table for the terminal takes about a millisecond a row.
+MAX_TABLE_ROWS = 1000
+
+ModelFile = Annotated[Path, typer.Argument(metavar="MODEL", help="A file that `train` wrote.")]
+Trust = Annotated[
+    list[str] | None,
+    typer.Option(metavar="TYPES", help="Also load these types, which may run any code."),
+]
+
+
+def predict(
+    model: ModelFile, data: options.Data, trust: Trust = None, format: options.Format = "csv"
+) -> None:
+    """Print each row's predicted class, and the probability of each class."""
+    from clfzoo.models.streaming import csv_chunks, json_chunks
+    from clfzoo.report.formats import Sheet, to_csv
+
+    trained = clfzoo.load_model(model, trust=trust)
+    if format == "json":
+        sys.stdout.writelines(json_chunks(trained, data))
+    elif format == "csv":
+
+        def cell(value: object) -> str:
+            shown = harmless(value) if sys.stdout.isatty() and isinstance(value, str) else value
+            return to_csv(Sheet([shown], [])).removesuffix("\n")  # type: ignore[list-item]
+
+        sys.stdout.writelines(csv_chunks(trained, data, cell))
+    else:
+        table = trained.predict(data)
+        shown = table.head(MAX_TABLE_ROWS) if format == "table" else table
+        show_sheet(Sheet.of(shown), format)
+        if len(shown) < len(table):
+            notify([f"These are the first {len(shown):,} of {len(table):,} rows. CSV has all."])

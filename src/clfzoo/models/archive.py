@@ -1,0 +1,137 @@
+"""The model file: a skops archive with one more member, a header that plain JSON tools can read."""
+
+import hashlib
+import io
+import json
+import warnings
+from collections.abc import Iterable
+from importlib import metadata
+from typing import Any, NamedTuple
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from clfzoo.data.notes import listing, shortened
+from clfzoo.errors import InputError
+from clfzoo.evaluation.comparison import installed_versions
+
+FORMAT = 1
+HEADER = "clfzoo.json"
+
+_ZIP = b"PK\x03\x04"
+_NOT_NEEDED_TO_READ = ("python", "optuna")
+
+
+class Header(NamedTuple):
+    format: int
+    versions: dict[str, str]
+    definition: str  # the steps and the classifier, by their registered names
+    sha256: str  # of the other members
+
+
+def current_versions() -> dict[str, str]:
+    return installed_versions() | {"skops": metadata.version("skops")}
+
+
+def pack(content: Any, definition: str) -> bytes:
+    import skops.io  # it imports all of scikit-learn
+
+    buffer = io.BytesIO(skops.io.dumps(content, compression=ZIP_DEFLATED, compresslevel=1))
+    with ZipFile(buffer, "a") as archive:
+        header = Header(FORMAT, current_versions(), definition, checksum(archive))
+        archive.writestr(HEADER, json.dumps(header._asdict(), indent=1))
+    return buffer.getvalue()
+
+
+def checksum(archive: ZipFile) -> str:
+    digest = hashlib.sha256()
+    for name in sorted(set(archive.namelist()) - {HEADER}):
+        with archive.open(name) as member:
+            digest.update(name.encode() + hashlib.file_digest(member, "sha256").digest())  # type: ignore[arg-type]
+    return digest.hexdigest()
+
+
+def checked_header(data: bytes) -> Header:
+    """Read the header, and check the rest against it. Nothing is loaded or imported."""
+    try:
+        with ZipFile(io.BytesIO(data)) as archive:
+            if HEADER not in archive.namelist():
+                raise _not_a_model()
+            fields = json.loads(archive.read(HEADER))
+            if fields["format"] > FORMAT:
+                raise InputError(
+                    f"The model has format {fields['format']}, and this clfzoo reads up to "
+                    f"{FORMAT}. Install clfzoo {fields['versions']['clfzoo']} or later."
+                )
+            versions = {name: str(version) for name, version in fields["versions"].items()}
+            header = Header(fields["format"], versions, str(fields["definition"]), fields["sha256"])
+            if checksum(archive) != header.sha256:
+                raise ValueError("its checksum does not match")
+            return header
+    except InputError:
+        raise
+    except Exception as error:  # zipfile, zlib and json raise many kinds for bad bytes
+        raise (_damaged(error) if data.startswith(_ZIP) else _not_a_model()) from error
+
+
+def unpack(data: bytes, header: Header, trust: Iterable[str] = ()) -> Any:
+    """Load what `pack` saved, if each type in it is trusted."""
+    import skops.io
+    from sklearn.exceptions import InconsistentVersionWarning
+
+    try:
+        if strangers := untrusted_types(data, header.definition, trust):
+            raise _untrusted(strangers, header)
+        with warnings.catch_warnings(action="ignore", category=InconsistentVersionWarning):
+            return skops.io.loads(data, trusted=skops.io.get_untrusted_types(data=data))
+    except InputError:
+        raise
+    except Exception as error:
+        raise unreadable(header, error) from error
+
+
+def untrusted_types(data: bytes, definition: str, trust: Iterable[str] = ()) -> list[str]:
+    from clfzoo.models.trust import strangers_among, types_in
+
+    named = {name.replace(":", ".") for name in trust}
+    return sorted(strangers_among(types_in(data) - named, definition))
+
+
+def changed_versions(header: Header) -> dict[str, str]:
+    """The libraries that were at another version when the model was saved, with that version."""
+    now = current_versions()
+    return {
+        name: version
+        for name, version in header.versions.items()
+        if now.get(name) != version and name not in _NOT_NEEDED_TO_READ
+    }
+
+
+def unreadable(header: Header, error: Exception) -> InputError:
+    if not (changed := changed_versions(header)):
+        return InputError(f"Cannot load the model ({cause(error)}). Train it again.")
+    wanted = ", ".join(f"{name} {version}" for name, version in changed.items())
+    return InputError(
+        f"The installed libraries cannot read the model ({cause(error)}). "
+        f"Install {wanted}, which saved it, or train it again."
+    )
+
+
+def cause(error: Exception) -> str:
+    return shortened(str(error), 150).rstrip(".") or type(error).__name__
+
+
+def _untrusted(names: list[str], header: Header) -> InputError:
+    installed = current_versions()
+    plugins = [name for name in header.versions if " " in name and name not in installed]
+    hint = f" It was saved with {listing(plugins)}, not installed here." if plugins else ""
+    return InputError(
+        f"The model holds types that clfzoo does not trust, and loading them could run any code."
+        f"{hint} If you trust its author, add --trust {','.join(names)}"
+    )
+
+
+def _not_a_model() -> InputError:
+    return InputError("This is not a clfzoo model. Name a file that `clfzoo train` wrote.")
+
+
+def _damaged(error: Exception) -> InputError:
+    return InputError(f"The model file is damaged ({cause(error)}). Copy or train it again.")

@@ -1,0 +1,91 @@
+"""SHAP values, and the tables and figures that are made from them."""
+
+import io
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from clfzoo.arrays import Floats, Ints
+from clfzoo.data.dataset import Schema
+from clfzoo.models.destinations import checked_folder, write_file
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Explanation:
+    """For each row and class, `base` plus the columns' values is the model's output."""
+
+    schema: Schema
+    rows: Ints  # positions among the data's rows; the single-row plot shows the first
+    cells: Floats  # rows x columns
+    values: Floats  # rows x columns x classes
+    base: Floats  # the background's mean output for each class
+    unit: str  # probability, score or vote
+    label: int | None  # the class in question: the one asked for, or the positive one
+    predicted: int  # the first row's class
+    notes: tuple[str, ...]
+
+    @property
+    def importance(self) -> pd.DataFrame:
+        """Each column's mean absolute SHAP value, largest first, and its share of their sum.
+
+        With no class in question, that is the mean over the classes, which each get a column too.
+        """
+        importance = self.sizes(self.label)
+        table = {
+            "column": [column.name for column in self.schema.columns],
+            "importance": importance,
+            "share": importance / (importance.sum() or np.nan),
+        }
+        if self.label is None:
+            classes = enumerate(self.schema.target.classes)
+            table |= {f"importance_{name}": self.sizes(label) for label, name in classes}
+        ranked = pd.DataFrame(table).sort_values("importance", ascending=False, kind="stable")
+        return ranked.reset_index(drop=True)
+
+    def sizes(self, label: int | None) -> Floats:
+        """Each column's mean absolute value for a class, or over all of them."""
+        chosen = self.values if label is None else self.values[:, :, [label]]
+        return np.abs(chosen).mean(axis=(0, 2))
+
+    def quantity(self, label: int | None) -> str:
+        """What the values are changes of, in words."""
+        target = self.schema.target
+        if label is None:
+            return f"the {self.unit} of each class of {target.name}"
+        return f"the {self.unit} of {target.name} = {target.classes[label]}"
+
+    def figures(self) -> "dict[str, Figure]":
+        """The bar, beeswarm and single-row plots, by the names of their files."""
+        from clfzoo.models import plots
+
+        label = self.predicted if self.label is None else self.label
+        return {
+            "shap-bar": plots.bar(self),
+            "shap-beeswarm": plots.beeswarm(self, label),
+            f"shap-row-{self.rows[0]}": plots.waterfall(self, label),
+        }
+
+    def save_figures(self, folder: str | os.PathLike[str]) -> list[Path]:
+        """Write each figure as PNG and SVG, and return the paths."""
+        from matplotlib import rc_context
+
+        place, written = checked_folder(folder), []
+        for name, figure in self.figures().items():
+            for kind in ("png", "svg"):
+                picture = io.BytesIO()
+                # Text stays text in the SVG, and the same values give the same bytes.
+                with rc_context({"svg.fonttype": "none", "svg.hashsalt": "clfzoo"}):
+                    figure.savefig(picture, format=kind, dpi=150, metadata={"Date": None})
+                written.append(place / f"{name}.{kind}")
+                write_file(written[-1], picture.getvalue())
+        return written
+
+    def __repr__(self) -> str:
+        return "\n".join([self.importance.to_string(index=False), *self.notes])

@@ -1,0 +1,85 @@
+"""Fitting one classifier, with its steps, to all the rows."""
+
+import os
+from typing import Any
+
+import numpy as np
+
+from clfzoo.arrays import Floats
+from clfzoo.core.learner import child_seeds
+from clfzoo.core.sample import Sample
+from clfzoo.errors import InputError
+from clfzoo.evaluation.candidates import candidates_of
+from clfzoo.evaluation.experiment import Experiment
+from clfzoo.evaluation.running.tasks import failure_of
+from clfzoo.evaluation.sources import open_dataset
+from clfzoo.models.saving import model_destination
+from clfzoo.models.trained import TrainedModel
+
+REFERENCE_ROWS = 32
+
+
+class TrainingError(RuntimeError):
+    """The classifier, or one of its steps, failed."""
+
+
+def train(
+    data: Any,
+    classifier: Any,
+    *,
+    out: str | os.PathLike[str] | None = None,
+    target: Any = None,
+    positive: Any = None,
+    group: str | None = None,
+    drop: Any = None,
+    keep: Any = None,
+    nominal: Any = None,
+    as_is: bool = False,
+    steps: Any = None,
+    tune: int | None = None,
+    search: str | None = None,
+    rank_by: str | None = None,
+    seed: int | None = None,
+) -> TrainedModel:
+    """Audit the data as `compare` does, fit a classifier to all of it, and save it to `out`.
+
+    The classifier is a name or a scikit-learn estimator. The options are those of `compare`.
+    """
+    options = {name: value for name, value in locals().items() if name not in ("classifier", "out")}
+    experiment = Experiment.of(options | {"data": [data], "classifiers": [classifier]})
+    candidate, *others = candidates_of(experiment)
+    if others:
+        raise InputError(
+            f"A model holds one classifier, and {classifier!r} names {len(others) + 1}. "
+            "Choose one with `clfzoo compare`."
+        )
+    if out is not None:
+        model_destination(out)
+    dataset = open_dataset(data, experiment.data_options)
+    label = candidate.recipe.label
+    try:
+        model = candidate.build().learn(Sample.of(dataset), *child_seeds(experiment.seed, 1))
+    except InputError:
+        raise
+    except Exception as error:
+        raise TrainingError(f"{label} failed. {failure_of(error).reason}") from error
+    reference = _reference_rows(dataset.values)
+    trained = TrainedModel(
+        model,
+        dataset.schema,
+        label,
+        candidate.definition,
+        dataset.n_rows,
+        reference,
+        dataset.findings,
+    )
+    if out is not None:
+        trained.save(out)
+    return trained
+
+
+def _reference_rows(values: Floats) -> Floats:
+    """Each column's quantiles, gaps included, shuffled apart so that they form no one's record."""
+    positions = ((np.arange(REFERENCE_ROWS) + 0.5) / REFERENCE_ROWS * values.shape[1]).astype(int)
+    quantiles = np.array([np.sort(cells)[positions] for cells in values])
+    return np.random.default_rng(0).permuted(quantiles, axis=1)
