@@ -99,3 +99,12 @@ def test_a_class_that_cleaning_would_remove_is_spared():
     frame = pd.DataFrame({"dose": np.arange(20.0)})
     with pytest.warns(Notice, match="whole class"):
         assert len(prepare("smote-enn", sample_of(frame, np.arange(20) % 2)).train) == 20
+
+
+def test_cluster_centroids_leave_no_fractions_for_a_tree_to_spot():
+    rng = np.random.default_rng(0)
+    ill = rng.random(600) < 0.2
+    answers = pd.DataFrame(rng.random((600, 12)) < 0.3 + 0.3 * ill[:, None]).astype(int)
+    train = sample_of(answers.add_prefix("q"), ill)
+    sampled = prepare("cluster-centroids", train).train
+    assert set(np.unique(sampled.values)) == {0, 1}

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from clfzoo.arrays import Floats, Ints
+from clfzoo.arrays import Flags, Floats, Ints
 from clfzoo.core.numeric import encode_training
 from clfzoo.core.sample import Sample, Table
 from clfzoo.core.step import Prepared, Step
@@ -71,17 +71,20 @@ def sparing_classes(train: Sample, kept: Ints) -> Sample:
     return descendants(train, np.sort(np.concatenate([kept, lost])))
 
 
-def resampled_by(sampler: Any, train: Sample) -> Sample:
-    """Run an imbalanced-learn sampler on the scaled rows, and translate its result back."""
+def resampled_by(sampler: Any, train: Sample, unmoved: Flags | None = None) -> Sample:
+    """Run an imbalanced-learn sampler on the scaled rows, and translate its result back.
+
+    In the `unmoved` columns, a new row keeps the value of the row nearest to it.
+    """
     points, labels = sampler.fit_resample(points_of(train), train.labels)
     if hasattr(sampler, "sample_indices_") and np.array_equal(
         points, points_of(train)[sampler.sample_indices_]
     ):
         return sparing_classes(train, sampler.sample_indices_)
-    return _rows_at(train, np.asarray(points, dtype=np.float64), np.asarray(labels))
+    return _rows_at(train, np.asarray(points, dtype=np.float64), np.asarray(labels), unmoved)
 
 
-def _rows_at(train: Sample, points: Floats, labels: Ints) -> Sample:
+def _rows_at(train: Sample, points: Floats, labels: Ints, unmoved: Flags | None) -> Sample:
     """Make a row for each point. Its source is the nearest training row of its class."""
     from sklearn.metrics import pairwise_distances_argmin
 
@@ -96,6 +99,8 @@ def _rows_at(train: Sample, points: Floats, labels: Ints) -> Sample:
 
     # Moving from the source, rather than unscaling the point, leaves an unmoved row exact.
     varies = (encoder.value < 0) & (encoder.factor > 0)
+    if unmoved is not None:
+        varies &= ~unmoved[encoder.source]
     moves = (points[:, varies] - known[sources][:, varies]) / encoder.factor[varies]
     values = train.values[:, sources]
     values[encoder.source[varies]] += moves.T

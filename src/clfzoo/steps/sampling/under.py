@@ -2,6 +2,7 @@
 
 import warnings
 
+import numpy as np
 from imblearn import under_sampling
 from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
@@ -24,7 +25,8 @@ class RandomUnder(Sampler):
 class ClusterCentroids(Sampler):
     """Replaces each larger class with as many k-means centres as the smallest has rows.
 
-    A centre's nominal values, gaps, weight and group are those of the nearest row.
+    A centre's nominal values, gaps, weight and group are those of the nearest row. So are its
+    numbers where a column's values recur: a tree would know a centre by its lying between them.
     """
 
     def resample(self, train: Sample, seed: int) -> Sample:
@@ -34,9 +36,10 @@ class ClusterCentroids(Sampler):
         if len(train) * min(goals.values()) > THOROUGH_K_MEANS:
             k_means.set_params(init="random", max_iter=5)
         sampler = under_sampling.ClusterCentroids(sampling_strategy=goals, estimator=k_means)
+        coarse = np.array([len(np.unique(cells)) for cells in train.values]) * 10 <= len(train)
         # Repeated rows can leave fewer distinct centres than were asked for.
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            return resampled_by(sampler, train)
+            return resampled_by(sampler, train, unmoved=coarse)
 
 
 class UnderTomek(Sampler):
