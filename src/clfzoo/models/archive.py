@@ -44,8 +44,7 @@ def pack(content: Any, definition: str) -> bytes:
 def checksum(archive: ZipFile) -> str:
     digest = hashlib.sha256()
     for name in sorted(set(archive.namelist()) - {HEADER}):
-        with archive.open(name) as member:
-            digest.update(name.encode() + hashlib.file_digest(member, "sha256").digest())  # type: ignore[arg-type]
+        digest.update(name.encode() + hashlib.sha256(archive.read(name)).digest())
     return digest.hexdigest()
 
 
