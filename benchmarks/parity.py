@@ -8,11 +8,11 @@ import time
 
 import numpy as np
 import pandas as pd
-from clfzoo.data.loading import load_dataset
 
 from benchmarks.reference import PARITY_FILES, SCHEMES, default_folds, example, weka_run
 from clfzoo.core.learner import child_seeds
 from clfzoo.core.sample import Sample
+from clfzoo.data.loading import load_dataset
 from clfzoo.data.options import DataOptions
 from clfzoo.registry import resolve_classifier
 

@@ -23,6 +23,9 @@ if TYPE_CHECKING:
     from clfzoo.errors import InputError as InputError
     from clfzoo.errors import Notice as Notice
     from clfzoo.evaluation.comparison import Interrupted as Interrupted
+    from clfzoo.models.saving import load_model as load_model
+    from clfzoo.models.trained import TrainedModel as TrainedModel
+    from clfzoo.models.training import train as train
     from clfzoo.registry import ClassifierSpec as ClassifierSpec
     from clfzoo.registry import DatasetSpec as DatasetSpec
     from clfzoo.registry import MeasureSpec as MeasureSpec
@@ -35,6 +38,7 @@ if TYPE_CHECKING:
     from clfzoo.steps.selection.base import Choice as Choice
     from clfzoo.steps.selection.base import Selector as Selector
     from clfzoo.steps.selection.ranking import Ranker as Ranker
+    from clfzoo.studies.reproducing import reproduce as reproduce
 
 _NAMES = {
     "api": "compare describe load make run select",
@@ -45,8 +49,13 @@ _NAMES = {
     "core.step": "Step",
     "errors": "InputError Notice",
     "evaluation.comparison": "Interrupted",
-    "registry": "ClassifierSpec DatasetSpec MeasureSpec Range SelectorSpec StepSpec hookimpl register",
+    "registry": "hookimpl register",
+    "registry.specs": "ClassifierSpec DatasetSpec MeasureSpec Range SelectorSpec StepSpec",
     "report.results": "Results",
+    "models.training": "train",
+    "models.saving": "load_model",
+    "models.trained": "TrainedModel",
+    "studies.reproducing": "reproduce",
     "steps.selection.base": "Choice Selector",
     "steps.selection.ranking": "Ranker",
 }

@@ -45,8 +45,8 @@ def compare(
     compare`, with `with_` for `--with`; the others are `group`, `drop`, `keep`, `nominal`, `as_is`,
     `tune`, `search`, `measures`, `rank_by`, `jobs`, `time_limit` and `cluster`.
     """
-    if len(data) == 2 and target is None and getattr(data[1], "ndim", None) == 1:
-        data, target = data[:1], data[1]
+    if len(data) == 2 and target is None and getattr(data[-1], "ndim", None) == 1:
+        data, target = data[:1], data[-1]
     named = {
         "data": data[0] if len(data) == 1 else data,
         "target": target,

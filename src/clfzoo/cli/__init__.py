@@ -1,5 +1,6 @@
 """The command line. Commands import their work late, so that `--help` and `list` start at once."""
 
+import io
 import sys
 import warnings
 from typing import Annotated, Any
@@ -9,9 +10,15 @@ import typer
 import clfzoo
 from clfzoo.cli.compare import compare
 from clfzoo.cli.describe import describe
+from clfzoo.cli.explain import explain
 from clfzoo.cli.listing import listing
+from clfzoo.cli.plugin import plugin
+from clfzoo.cli.predict import predict
+from clfzoo.cli.report import report
+from clfzoo.cli.reproduce import reproduce
 from clfzoo.cli.run import run
 from clfzoo.cli.select import select
+from clfzoo.cli.train import train
 from clfzoo.errors import InputError
 from clfzoo.report.text import harmless
 
@@ -28,6 +35,12 @@ app.command()(run)
 app.command()(describe)
 app.command()(select)
 app.command("list")(listing)
+app.command()(report)
+app.command()(train)
+app.command()(predict)
+app.command()(explain)
+app.command()(reproduce)
+app.add_typer(plugin, name="plugin")
 
 
 @app.callback(invoke_without_command=True)
@@ -59,6 +72,8 @@ def invoke(arguments: list[str]) -> int:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a finished run must print somehow
     sys.exit(invoke(sys.argv[1:]))
 
 

@@ -67,7 +67,7 @@ class ForeignLearner(Learner):
             features = encoder.encode(train)
         else:
             encoder, features = encode_training(train, impute=not self.missing)
-        extra = {}
+        extra: dict[str, Any] = {}
         if self.takes_weights and (train.weights != 1).any():
             extra["sample_weight"] = train.weights
         if train.groups is not None and self._fit_takes("groups"):

@@ -40,7 +40,7 @@ class Interrupted(KeyboardInterrupt):
     """Ctrl-C stopped a comparison. `results` holds what had finished."""
 
     def __init__(self, results: "Results") -> None:
-        self.results = results
+        self.results: Any = results
 
 
 def run_experiment(experiment: Experiment, out: Path | None, watcher: Watcher) -> "Results":

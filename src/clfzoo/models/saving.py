@@ -16,6 +16,7 @@ from clfzoo.models import archive
 from clfzoo.models.destinations import checked_destination, write_file
 from clfzoo.models.trained import TrainedModel
 from clfzoo.registry import split_list
+from clfzoo.registry.importing import search_folder
 
 # How far another version's scores may lie from the saved ones. XGBoost's are single precision.
 _TOLERANCE = 1e-5
@@ -49,6 +50,8 @@ def load_model(path: str | os.PathLike[str], *, trust: Any = ()) -> TrainedModel
         f"{item.__module__}.{item.__name__}" if callable(item) else item
         for item in split_list(trust)
     ]
+    if named:
+        search_folder(Path.cwd())  # where `-c module:Class` found it
     try:
         return _load(Path(path).expanduser().read_bytes(), named)
     except OSError as error:
