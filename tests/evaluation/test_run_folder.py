@@ -38,9 +38,7 @@ def test_a_format_1_folder_opens_whole(tmp_path):
     stored = Path(__file__).parent / "format-1"
     results = clfzoo.load(shutil.copytree(stored, tmp_path / "run"))
     for name in ("summary", "predictions"):
-        expected = pd.read_csv(stored / f"expected-{name}.csv").drop(
-            columns="reason", errors="ignore"
-        )
+        expected = pd.read_csv(stored / f"expected-{name}.csv")
         pd.testing.assert_frame_equal(getattr(results, name)[expected.columns], expected)
 
 

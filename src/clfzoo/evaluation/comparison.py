@@ -4,7 +4,7 @@ import platform
 from contextlib import ExitStack, suppress
 from importlib import metadata
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from clfzoo.core.splits import cross_validation, holdout
 from clfzoo.data.dataset import Dataset
