@@ -96,6 +96,8 @@ def main():
     table = pd.DataFrame(
         row for file in args.files.split(",") for row in compare_file(file, names, args.cached_only)
     )
+    if table.empty:
+        parser.error("Weka has yet to run any of these.")
     if args.by_file:
         print(table.sort_values("classifier", kind="stable").round(2).to_string(index=False))
     print(table.groupby("classifier", sort=False).apply(summarise).round(2).to_string())

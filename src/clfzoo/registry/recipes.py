@@ -87,7 +87,5 @@ class ClassifierRecipe(Recipe[ClassifierSpec]):
         return Pipeline(outside, learner) if outside else learner
 
     def estimated_seconds(self, n_rows: int) -> float:
-        """A wrapper's cost is the number of times that it fits its learner."""
-        if self.base:
-            return self.spec.cost * self.base.estimated_seconds(n_rows)
-        return self.spec.cost * (n_rows / 1000) ** (2 if self.spec.quadratic else 1)
+        own = self.spec.cost * (n_rows / 1000) ** (2 if self.spec.quadratic else 1)
+        return own + (self.spec.fits * self.base.estimated_seconds(n_rows) if self.base else 0)

@@ -58,6 +58,7 @@ class ClassifierSpec(Spec):
     # Rough seconds for a fold of 1,000 rows, so that the cheapest run first.
     cost: float = 0.1
     quadratic: bool = False
+    fits: int = 1  # how often a wrapper fits its learner, on top of its own cost
 
 
 @dataclass(frozen=True)

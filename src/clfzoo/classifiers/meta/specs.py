@@ -28,7 +28,8 @@ BAGGING = built_in(
     citation="L. Breiman (1996). Bagging predictors. Machine Learning 24, 123-140.",
     space={"rounds": Range(10, 50), "bag_share": Range(0.5, 1.0)},
     wrapper=True,
-    cost=10,
+    cost=0,
+    fits=10,
 )
 BOOSTING = built_in(
     "boosting",
@@ -39,7 +40,8 @@ BOOSTING = built_in(
     "Proceedings of the Thirteenth International Conference on Machine Learning, 148-156.",
     space={"rounds": Range(5, 100, log=True)},
     wrapper=True,
-    cost=10,
+    cost=0,
+    fits=10,
 )
 STACKING = built_in(
     "stacking",
@@ -48,7 +50,8 @@ STACKING = built_in(
     weka="meta.Stacking",
     citation="D. H. Wolpert (1992). Stacked generalization. Neural Networks 5(2), 241-259.",
     wrapper=True,
-    cost=10,
+    cost=0.008,
+    quadratic=True,
 )
 KMEANS = built_in(
     "kmeans",
@@ -56,7 +59,7 @@ KMEANS = built_in(
     "Fits {} to the rows that k-means puts with their class.",
     citation=_ISMAIL,
     wrapper=True,
-    cost=5,
+    cost=0.003,
 )
 THRESHOLD = built_in(
     "threshold",
@@ -66,7 +69,8 @@ THRESHOLD = built_in(
     "cost-sensitive. Proceedings of AAAI 2006.",
     wrapper=True,
     wraps_steps=True,
-    cost=6,
+    cost=0,
+    fits=6,
 )
 CALIBRATED = built_in(
     "calibrated",
@@ -75,7 +79,8 @@ CALIBRATED = built_in(
     citation="J. Platt (1999). Probabilistic outputs for support vector machines and comparisons "
     "to regularized likelihood methods. Advances in Large Margin Classifiers.",
     wrapper=True,
-    cost=6,
+    cost=0,
+    fits=6,
 )
 
 

@@ -110,7 +110,7 @@ class _Run:
         with self._lock:
             left = sum(len(job.waiting) + job.running for job in self._jobs)
             names = {slot: job.entry.classifier for slot, job in self._current.items()}
-            seconds = seconds_left(self._jobs, self._executor.n_slots)
+            seconds = seconds_left(self._jobs, self._executor.n_slots, self._time_limit)
         compiling = [name for slot, name in names.items() if self._executor.is_compiling(slot)]
         return Progress(self._total - left, self._total, [*names.values()], compiling, seconds)
 

@@ -65,5 +65,10 @@ def next_tasks(jobs: list[Job], slot: int, n_slots: int) -> tuple[Job, list[int]
     return job, splits
 
 
-def seconds_left(jobs: list[Job], n_slots: int) -> float:
-    return sum(job.task_seconds * (len(job.waiting) + job.running) for job in jobs) / n_slots
+def seconds_left(jobs: list[Job], n_slots: int, time_limit: float) -> float:
+    def needs(job: Job) -> float:
+        n_tasks = len(job.waiting) + job.running
+        doomed = n_tasks and not job.entry.folds and 0 < time_limit < job.task_seconds
+        return time_limit if doomed and not job.candidate.tuning else job.task_seconds * n_tasks
+
+    return sum(map(needs, jobs)) / n_slots

@@ -1,0 +1,26 @@
+from types import SimpleNamespace
+
+from clfzoo.evaluation.candidates import candidates_of
+from clfzoo.evaluation.experiment import Experiment
+from clfzoo.evaluation.records import Entry
+from clfzoo.evaluation.running.schedule import Job, next_tasks, seconds_left
+
+
+def queued(classifiers, n_rows):
+    workload = SimpleNamespace(splits=range(4), dataset=SimpleNamespace(n_rows=n_rows))
+    candidates = candidates_of(Experiment.of({"data": "pima", "classifiers": classifiers}))
+    jobs = [Job(Entry(None, "plain", each.recipe.label, ""), each, workload) for each in candidates]
+    for job in jobs:
+        job.queue()
+    return jobs
+
+
+def test_the_cheapest_go_first_and_each_starts_with_one_task():
+    jobs = queued("kstar,stacking-naive-bayes,random-forest,naive-bayes", 200_000)
+    taken = [next_tasks(jobs, 0, 1) for _ in range(4)]
+    assert [job.entry.classifier for job, _ in taken[:2]] == ["naive-bayes", "random-forest"]
+    assert [splits for _, splits in taken] == [[0]] * 4
+
+
+def test_a_classifier_that_will_time_out_is_expected_to_take_one_limit():
+    assert seconds_left(queued("kstar", 5_000_000), 2, 60) == 30
