@@ -11,12 +11,17 @@ from clfzoo.core.parameters import parameter
 from clfzoo.core.sample import Rows, Sample, Table
 from clfzoo.data.dataset import Column
 
+# On separable classes, how far below this a logistic member's probabilities lie depends on where
+# its optimiser stopped. That differs between the inner fits and the final one, and misleads a tree.
+NEGLIGIBLE = 1e-7
+
 
 class StackingLearner(Wrapper):
     """Fits its classifier (by default logistic) to the out-of-fold answers of several others.
 
     It suits members with different strengths, given rows enough to learn whom to trust. The
-    default members are not Weka's: its lone ZeroR leaves nothing to learn from.
+    default members are not Weka's: its lone ZeroR leaves nothing to learn from. A member's
+    probability under 1e-7 counts as 0.
     """
 
     base: Any = parameter(default=None, doc="The meta learner: an estimator or a name.", weka="-M")
@@ -85,4 +90,5 @@ def _fit_level0(
 
 def _table_of(scores: list[Floats]) -> Table:
     values = np.ascontiguousarray(np.hstack(scores).T)
+    values[np.abs(values) < NEGLIGIBLE] = 0.0
     return Table(tuple(Column(f"score {number}") for number in range(len(values))), values)
