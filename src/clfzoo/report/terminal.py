@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from clfzoo.report.results import Results
 
 _MEASURES_WITH_SD = 3
+_ROWS_FOR_FINER_SD = 10_000  # from here on, two decimals would mostly show 0.00
 _TIE = "*"
 _EFFECTS = {1: ("▲", "green"), 0: ("", ""), -1: ("▼", "red")}
 
@@ -75,6 +76,7 @@ def _ranking_table(results: "Results", ranked: list[Entry]) -> Table:
     measures, with_sd = results.shown_measures, _shows_sd(results, ranked[0].dataset)
     table = _table([*map(_title, measures), "Time"])
     tied = conclusions.marked(results, ranked[0].dataset)
+    sd_digits = 3 if len(ranked[0].dataset.labels) >= _ROWS_FOR_FINER_SD else 2
     for place, entry in enumerate(ranked, start=1):
         name = Text(harmless(entry.classifier))
         if entry.status != "ok":
@@ -85,7 +87,7 @@ def _ranking_table(results: "Results", ranked: list[Entry]) -> Table:
             mean = card.mean(measure)
             cells.append(Text(score(mean), "cyan" if measure is results.rank_by else ""))
             if with_sd and not math.isnan(mean):
-                cells[-1].append(f" ± {score(card.sd(measure), 2):>4}", "dim")
+                cells[-1].append(f" ± {score(card.sd(measure), sd_digits):>4}", "dim")
         undefined = math.isnan(card.mean(results.rank_by))
         rank = _place(None if undefined else place, entry in tied)
         style = "bold" if place == 1 and entry in tied else ""
