@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import tracemalloc
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -20,7 +21,6 @@ from threadpoolctl import threadpool_limits
 import clfzoo
 from benchmarks.conftest import seconds
 from benchmarks.tables import brfss, generated
-from clfzoo.datasets.specs import CARDS
 from clfzoo.registry import resolve_classifiers
 
 PEERS = {
@@ -51,7 +51,7 @@ def fit_and_predict(estimator, table):
 @pytest.mark.parametrize("data", ["pima", "brfss"])
 @pytest.mark.parametrize("name", PEERS)
 def test_beside_scikit_learn(benchmark, ratio, request, name, data):
-    table, rounds = pd.read_csv(CARDS / "pima.csv"), 9
+    table, rounds = pd.read_csv(Path(__file__).parents[1] / "datasets" / "pima.csv"), 9
     fit_and_predict(clfzoo.make(name), table)  # compiles
     if data == "brfss":
         table, rounds = brfss(request.getfixturevalue("public_data"), SAMPLED.get(name)), 1
