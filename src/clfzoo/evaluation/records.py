@@ -75,9 +75,13 @@ class DatasetRecord:
         return [self.labels[rows] for rows in self.test_rows]
 
     @cached_property
+    def tested_rows(self) -> Ints:
+        """The positions of all the rows that a repeat tests."""
+        return np.flatnonzero(self.splits.fold_of_row[0] >= 0)
+
+    @cached_property
     def tested_labels(self) -> Ints:
-        """Of all the rows that a repeat tests."""
-        return self.labels[self.splits.fold_of_row[0] >= 0]
+        return self.labels[self.tested_rows]
 
     @cached_property
     def row_orders(self) -> list[Ints]:

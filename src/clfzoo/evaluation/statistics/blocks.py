@@ -11,10 +11,6 @@ from clfzoo.arrays import Ints
 from clfzoo.evaluation.records import DatasetRecord
 
 
-def tested_rows(record: DatasetRecord) -> Ints:
-    return np.flatnonzero(record.splits.fold_of_row[0] >= 0)
-
-
 def blocks_of(record: DatasetRecord, rows: Ints, most: int, rng: np.random.Generator) -> Ints:
     """Each row's block, counting from 0. Classes are dealt out evenly, as they are to folds."""
     _, first, unit_of_row = np.unique(_units(record, rows), return_index=True, return_inverse=True)

@@ -10,7 +10,7 @@ from clfzoo.arrays import Floats, Ints
 from clfzoo.core import measures
 from clfzoo.core.measures import Outcomes, Tallies
 from clfzoo.evaluation.scoring import Scorecard
-from clfzoo.evaluation.statistics.blocks import blocks_of, n_informative, tested_rows, times_drawn
+from clfzoo.evaluation.statistics.blocks import blocks_of, n_informative, times_drawn
 from clfzoo.evaluation.statistics.scores import (
     filled,
     function_of,
@@ -46,7 +46,7 @@ def _from_counts(
 ) -> Resamples:
     """Exact: a resample's counts are its blocks' counts, times how often each was drawn."""
     record, function = cards[0].entry.dataset, function_of(measure)
-    rows = tested_rows(record)
+    rows = record.tested_rows
     blocks = blocks_of(record, rows, MAX_BLOCKS, rng)
     n_blocks, n_classes = int(blocks.max()) + 1, len(record.target.classes)
     times = times_drawn(DRAWS, n_blocks, rng)

@@ -8,7 +8,7 @@ import numpy as np
 
 from clfzoo.evaluation.records import Entry
 from clfzoo.evaluation.results import Results
-from clfzoo.evaluation.statistics.blocks import n_informative, tested_rows
+from clfzoo.evaluation.statistics.blocks import n_informative
 from clfzoo.evaluation.statistics.bootstrap import Resamples, resample
 from clfzoo.evaluation.statistics.scores import fold_scores, within_range
 from clfzoo.evaluation.statistics.significance import Difference, corrected_t_test, moments
@@ -57,7 +57,7 @@ class Contest:
         mean, variance, _ = moments(values)
         # That spread is only as well known as the rarer classes are.
         record = self.entries[0].dataset
-        n_cases = min(self.resamples.n_blocks, n_informative(record, tested_rows(record)))
+        n_cases = min(self.resamples.n_blocks, n_informative(record, record.tested_rows))
         freedom = np.full(np.shape(mean), n_cases - 1)[()]
         return Difference(mean, np.sqrt(variance * (1 + 1 / np.maximum(freedom, 1))), freedom)
 

@@ -10,7 +10,7 @@ import numpy as np
 from clfzoo.evaluation.candidates import PLAIN
 from clfzoo.evaluation.records import DatasetRecord, Entry
 from clfzoo.evaluation.results import Results
-from clfzoo.evaluation.statistics.blocks import n_informative, tested_rows
+from clfzoo.evaluation.statistics.blocks import n_informative
 from clfzoo.evaluation.statistics.pairs import Contest
 from clfzoo.evaluation.statistics.significance import ALPHA, holm
 
@@ -95,7 +95,7 @@ def _winner(contest: Contest) -> Winner:
     resamples, score = contest.resamples, float(contest.means[0])
     usable = np.isfinite(resamples.left_out) & np.isfinite(resamples.by_chance)
     record = contest.entries[0].dataset
-    if n_informative(record, tested_rows(record)) < MIN_EVIDENCE or not usable.any():
+    if n_informative(record, record.tested_rows) < MIN_EVIDENCE or not usable.any():
         return Winner(score, math.nan, math.nan, math.nan, math.nan, False)
     scores, chance = resamples.left_out[usable], resamples.by_chance[usable]
     low, high = np.quantile(scores, [ALPHA / 2, 1 - ALPHA / 2]).tolist()
