@@ -215,8 +215,9 @@ def send(sample, node, rows):
     cut = None if sample.arity[node.column] and node.cut == -1 else node.cut
     gaps = rows * np.isnan(sample.values[node.column])
     branches = known_branches(sample, rows, node.column, cut)
+    total = sum(child.counts.sum() for child in node.children)
     for child, branch in zip(node.children, branches, strict=True):
-        yield child, branch + gaps * child.counts.sum() / node.counts.sum()
+        yield child, branch + gaps * child.counts.sum() / total
 
 
 def probabilities(sample, node, rows, parent=None):

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from clfzoo.classifiers.trees import forest
+from clfzoo.classifiers.trees import forest, grower
 from clfzoo.classifiers.trees.forest import BalancedRandomForestLearner, RandomForestLearner
 from clfzoo.classifiers.trees.nodes import Trees
 from clfzoo.classifiers.trees.random_tree import RandomTreeLearner
@@ -59,6 +59,41 @@ def test_the_seed_decides_the_forest():
         RandomForestLearner(trees=5).learn(train, s).predict(train).scores for s in (1, 1, 2)
     )
     assert (a == b).all() and (a != c).any()
+
+
+def test_rounding_the_shares_of_gaps_keeps_the_weights_and_the_predictions(monkeypatch):
+    frame, labels = mixed_frame(600, 3, missing=0.3)
+    whole = sample_of(frame, labels)
+    train, test = whole.take(np.arange(300)), whole.take(np.arange(300, 600))
+    rounded = RandomForestLearner().learn(train, 0)
+    monkeypatch.setattr(forest, "_GAP_PLACES", 0)
+    exact, again = (RandomForestLearner().learn(train, s).predict(test).scores for s in (1, 2))
+    ((nodes, counts, roots),) = rounded.batches
+    assert (counts * 16 % 1 == 0).all() and (counts % 1).any()
+    leaves = nodes["weight"][nodes["n_children"] == 0]
+    assert leaves.sum() == pytest.approx(nodes["weight"][roots].sum(), rel=2e-3)
+    assert np.std(rounded.predict(test).scores - exact) < 1.1 * np.std(again - exact)
+
+
+def test_nodes_too_heavy_for_the_table_of_logarithms_split_alike(monkeypatch):
+    train = sample_of(*mixed_frame(300, missing=0.3))
+    learner = RandomForestLearner(trees=20, max_depth=2)
+    expected = learner.learn(train, 0).predict(train).scores
+    monkeypatch.setattr(grower, "_TABLE_LIMIT", 1)
+    np.testing.assert_allclose(learner.learn(train, 0).predict(train).scores, expected)
+
+
+def test_reordering_the_rows_of_a_large_table_changes_no_tree(monkeypatch):
+    train = sample_of(*mixed_frame(300, 3, missing=0))
+    expected = RandomForestLearner(trees=10).learn(train, 0).predict(train).scores
+    monkeypatch.setattr(forest, "_CACHED_CELLS", 0)
+    assert (RandomForestLearner(trees=10).learn(train, 0).predict(train).scores == expected).all()
+
+
+def test_the_order_by_leaf_has_every_row_once_despite_gaps():
+    train = sample_of(*mixed_frame(300, missing=0.3))
+    order = grower.rows_by_leaf(train, RandomForestLearner()._rules(5)).tolist()
+    assert sorted(order) == list(range(300)) != order
 
 
 def first_columns(learner, frame):

@@ -21,16 +21,20 @@ class Scale(NamedTuple):
     """How to read the pile's weights at a node."""
 
     unit: float
-    bits: int  # the unit is 2 ** -bits
-    whole: bool  # if so, x log x comes from the table
+    bits: int  # a step of the table is 2 ** bits units
+    whole: bool  # whether all weights are whole steps, so that x log x comes from the table
     table: Floats
 
 
 @cache
-def x_log_x_table(n_bits: int) -> Floats:
-    """For the whole numbers of that many bits, rounded so that sums, and so ties, are exact."""
-    whole, grain = np.arange(2.0**n_bits), 2.0 ** (n_bits + n_bits.bit_length() - 52)
-    return np.rint(whole * np.log2(np.maximum(whole, 1)) / grain) * grain
+def x_log_x_table(n_bits: int, places: int = 0) -> Floats:
+    """For the numbers of that many bits, of which `places` follow the point.
+
+    It is rounded so that sums, and so ties, are exact.
+    """
+    step, grain = 2.0**-places, 2.0 ** (n_bits + n_bits.bit_length() - 52)
+    x = np.arange(2.0**n_bits) * step
+    return np.rint(x * np.log2(np.maximum(x, step)) / grain) * grain
 
 
 @inlined

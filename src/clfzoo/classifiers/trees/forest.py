@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from clfzoo.arrays import Floats, Ints
-from clfzoo.classifiers.trees.grower import grow_trees
+from clfzoo.classifiers.trees.grower import grow_trees, rows_by_leaf
 from clfzoo.classifiers.trees.models import ForestModel, prediction_of
 from clfzoo.classifiers.trees.nodes import Trees, signed
 from clfzoo.classifiers.trees.piles import count_at_most
@@ -20,6 +20,10 @@ from clfzoo.core.sample import Rows, Sample
 
 # Trees are grown in batches with about this many rows in all, which bounds the working memory.
 _BATCH_ROWS = 2**17
+_CACHED_CELLS = 2**18
+_ROWS_IN_CACHE_LINE = 16.0
+# Exact shares would carry a row with gaps to hundreds of leaves, and need real logarithms.
+_GAP_PLACES = 4
 
 
 class RandomForestLearner(RandomGrowth):
@@ -27,6 +31,10 @@ class RandomForestLearner(RandomGrowth):
 
     It is among the most accurate classifiers without tuning, on any kind of table, but cannot be
     read. Row weights set each row's chance of being drawn.
+
+    A row that misses a tested value goes down every branch with a share of its weight. Unlike Weka,
+    training rounds that share to sixteenths, up or down by chance, which is several times as fast
+    and moves the predictions far less than another seed does.
     """
 
     trees: int = parameter(default=100, doc="The number of trees.", weka="-I", at_least=1)
@@ -53,6 +61,12 @@ class RandomForestLearner(RandomGrowth):
     def _grow(self, train: Sample, seed: int) -> Iterator[Trees]:
         state, rules = new_state(seed), self._rules(len(train.columns))
         distinct, original = _merge_copies(train)
+        if _has_gaps(distinct):
+            rules = rules._replace(gap_places=_GAP_PLACES)
+        if len(distinct) * len(train.columns) > _CACHED_CELLS and self.trees >= 10:
+            # Trees divide the rows alike, so each then finds a node's cells in few cache lines.
+            order = rows_by_leaf(distinct, rules._replace(min_leaf=_ROWS_IN_CACHE_LINE))
+            distinct, original = distinct.take(order), order.argsort()[original]
         strata, size = self._strata(train)
         n_draws = max(int(size * self.bag_size), 1)
         step = max(_BATCH_ROWS // len(train), 1)
@@ -78,6 +92,11 @@ class BalancedRandomForestLearner(RandomForestLearner):
     def _strata(self, train: Sample) -> tuple[list[Ints], int]:
         classes = [np.flatnonzero(train.labels == label) for label in np.unique(train.labels)]
         return classes, min(map(len, classes))
+
+
+def _has_gaps(train: Sample) -> bool:
+    codes, starts, _ = train.ranks
+    return bool((codes.max(axis=1) == np.diff(starts)).any())
 
 
 def _merge_copies(train: Sample) -> tuple[Sample, Ints]:

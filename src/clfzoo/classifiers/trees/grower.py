@@ -7,7 +7,7 @@ import numpy as np
 
 from clfzoo.arrays import Floats, Ints
 from clfzoo.classifiers.trees.entropy import Scale, x_log_x_table
-from clfzoo.classifiers.trees.nodes import NODE, TOLERANCE, Records, Trees
+from clfzoo.classifiers.trees.nodes import NODE, TOLERANCE, Records, Trees, signed
 from clfzoo.classifiers.trees.piles import (
     PILE_DEPTH,
     VISIT,
@@ -25,7 +25,7 @@ from clfzoo.classifiers.trees.piles import (
 from clfzoo.classifiers.trees.rules import GAP_BRANCH, SPREAD_GAPS, Rules
 from clfzoo.classifiers.trees.splitter import NO_TEST, Search, choose_column, spent_bit
 from clfzoo.classifiers.trees.tallies import Tally
-from clfzoo.core.draws import State, new_state
+from clfzoo.core.draws import State, new_state, uniform
 from clfzoo.core.jit import inlined, lean_kernel
 from clfzoo.core.sample import Sample
 
@@ -40,8 +40,20 @@ def grow_tree(train: Sample, rules: Rules, seed: int = 0) -> Trees:
 
 def grow_trees(train: Sample, bags: np.ndarray, rules: Rules, state: State) -> Iterator[Trees]:
     """Grow a tree on each row of `bags`, which weights the sample's rows. They come in batches."""
+    return (trees for trees, _ in _batches(train, bags, rules, state))
+
+
+def rows_by_leaf(train: Sample, rules: Rules) -> Ints:
+    """An order of the sample in which the rows of each node of a tree lie together."""
+    ((_, pile),) = _batches(train, np.ones((1, len(train)), dtype=np.int64), rules, new_state(0))
+    return pile.rows[: len(train)].astype(np.int64)
+
+
+def _batches(
+    train: Sample, bags: np.ndarray, rules: Rules, state: State
+) -> Iterator[tuple[Trees, Pile]]:
     data = Training.of(train)
-    scale, units = _in_scale(bags)
+    scale, units = _in_scale(bags, rules.gap_places)
     tally = Tally.empty(data, train.n_classes)
     copies = bags[0].astype(np.int64) if scale.whole else np.ones(len(train), dtype=np.int64)
     search = Search.new(train.arity, copies, state)
@@ -52,17 +64,19 @@ def grow_trees(train: Sample, bags: np.ndarray, rules: Rules, state: State) -> I
         pile, visits = Pile.empty(pile_size, data.arity), np.empty(pile_size // 8, VISIT)
         n_grown, used, full = _grow(data, units, scale, rules, search, tally, pile, visits, out)
         if n_grown:
-            yield Trees(out.nodes[:used].copy(), out.counts[:used].copy(), roots[:n_grown])
+            yield Trees(out.nodes[:used].copy(), out.counts[:used].copy(), roots[:n_grown]), pile
         units = units[n_grown:]
         n_nodes, pile_size = (4 * n_nodes, pile_size) if full else (n_nodes, 2 * pile_size)
 
 
-def _in_scale(bags: np.ndarray) -> tuple[Scale, Ints]:
+def _in_scale(bags: np.ndarray, places: int) -> tuple[Scale, Ints]:
     total = float(bags.sum(axis=1).max())
     bits, counted = fraction_bits(total), bags.dtype.kind == "i"
-    whole = total <= max(_TABLE_LIMIT, 4 * bags.shape[1]) and (counted or not (bags % 1).any())
-    table = x_log_x_table(int(total).bit_length() if whole else 0)
-    return Scale(2.0**-bits, bits, whole, table), bags << bits if counted else in_units(bags, bits)
+    limit = max(_TABLE_LIMIT, 4 * bags.shape[1])
+    whole = total <= limit and (counted or not (bags % 1).any())
+    n_steps = min(int(total) << places, limit) if whole else 0
+    scale = Scale(2.0**-bits, bits - places, whole, x_log_x_table(n_steps.bit_length(), places))
+    return scale, bags << bits if counted else in_units(bags, bits)
 
 
 @lean_kernel
@@ -81,7 +95,8 @@ def _grow(
 
     Return how many are complete, their node count, and whether `out` was full and not the pile.
     """
-    n_nodes = 0
+    n_nodes, step = 0, 1 << scale.bits if rules.gap_places else 1
+    heaviest = (len(scale.table) - 1) * (scale.unit * 2.0**scale.bits)  # that the table covers
     for tree in range(len(bags)):
         if n_nodes == len(out.nodes):
             return tree, n_nodes, True
@@ -95,14 +110,16 @@ def _grow(
             visit = visits[n_visits]
             if not has_room(pile, visit):
                 return tree, out.roots[tree], False
-            add_gaps(pile, visit)
+            carry = signed(uniform(search.state) * step) if rules.gap_places else 0
+            add_gaps(pile, visit, step, carry)
             count_classes(pile, data.labels, visit, tally.totals)
             node, depth = out.nodes[visit.node], visit.stage
             errors = _make_leaf(node, out.counts[visit.node], tally.totals, scale.unit)
             too_small = node.weight < 2 * rules.min_leaf - TOLERANCE
             if errors < TOLERANCE or too_small or depth == rules.max_depth:
                 continue
-            local = Scale(scale.unit, scale.bits, visit.whole, scale.table)
+            whole = visit.whole and node.weight <= heaviest
+            local = Scale(scale.unit, scale.bits, whole, scale.table)
             column = choose_column(data, local, rules, search, tally, pile, visit)
             if column == NO_TEST:
                 continue

@@ -111,7 +111,7 @@ def _prune(
             continue
         if not has_room(pile, visit):
             return False
-        add_gaps(pile, visit)
+        add_gaps(pile, visit, 1, 0)
         if stage == _COUNT or not node.n_children:
             count_classes(pile, data.labels, visit, ledger.totals)
             weight, errors = _as_leaf(ledger.totals, how)

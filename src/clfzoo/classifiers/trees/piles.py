@@ -30,7 +30,7 @@ VISIT = record(
     top=np.int64,  # the pile is free from here on
     stage=np.int64,  # the walker's own, handed down like `whole`
     spent=np.int64,  # a bit for each of the first columns that is known to have one level left
-    whole=np.bool_,  # whether every row's weight is a whole number
+    whole=np.bool_,  # whether every row's weight is a whole number of the Scale's steps
 )
 
 
@@ -99,8 +99,12 @@ def has_room(pile: Pile, visit: np.record) -> bool:
 
 
 @inlined
-def add_gaps(pile: Pile, visit: np.record) -> None:
-    """Bring a visit's own rows and its share of the parent's gaps together, on top of the pile."""
+def add_gaps(pile: Pile, visit: np.record, step: int, carry: int) -> None:
+    """Bring a visit's own rows and its share of the parent's gaps together, on top of the pile.
+
+    Shares are rounded down to multiples of `step`, a power of two, and the rest carries over to
+    the next row. A first `carry` drawn below `step` leaves each row's expected weight unchanged.
+    """
     if visit.gaps_start == visit.gaps_end:
         return
     rows, weights, top = pile.rows, pile.weights, visit.top
@@ -108,11 +112,13 @@ def add_gaps(pile: Pile, visit: np.record) -> None:
         rows[top], weights[top] = rows[at], weights[at]
         top += 1
     for at in range(visit.gaps_start, visit.gaps_end):
-        rows[top], weights[top] = rows[at], signed(weights[at] * visit.share)
+        carry += signed(weights[at] * visit.share)
+        rows[top], weights[top] = rows[at], carry & -step
+        carry &= step - 1
         top += weights[top] > 0
     visit.start, visit.end, visit.top = visit.top, top, top
     visit.gaps_end = visit.gaps_start
-    visit.whole = False
+    visit.whole &= step > 1
 
 
 @inlined

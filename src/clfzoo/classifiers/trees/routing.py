@@ -11,6 +11,7 @@ from clfzoo.core.sample import Rows, Sample
 
 _EVERY_CHILD = -1
 _NO_CHILD = -2
+_ROWS_AT_ONCE = 256
 
 
 class Forks(NamedTuple):
@@ -26,7 +27,8 @@ class Forks(NamedTuple):
 
 def add_votes(trees: Trees, rows: Rows, smoothing: float, votes: Floats) -> None:
     """Add each tree's class probabilities to `votes`, with `smoothing` added to each count."""
-    _vote(trees, rows.by_row, rows.arity, smoothing, Forks.empty(trees), votes)
+    reached, moving = np.empty((2, _ROWS_AT_ONCE), dtype=np.int64)
+    _vote(trees, rows.by_row, rows.arity, smoothing, Forks.empty(trees), reached, moving, votes)
 
 
 def count_rows(tree: Trees, sample: Sample) -> Floats:
@@ -39,24 +41,58 @@ def count_rows(tree: Trees, sample: Sample) -> Floats:
 
 @lean_kernel
 def _vote(
-    trees: Trees, by_row: Floats, arity: Ints, smoothing: float, forks: Forks, votes: Floats
+    trees: Trees,
+    by_row: Floats,
+    arity: Ints,
+    smoothing: float,
+    forks: Forks,
+    reached: Ints,
+    moving: Ints,
+    votes: Floats,
 ) -> None:
     nodes, n_classes = trees.nodes, votes.shape[1]
     for root in trees.roots:
-        for row in range(len(by_row)):
-            forks.nodes[0], forks.shares[0], n_forks = root, 1.0, 1
-            while n_forks:
-                n_forks -= 1
-                at, share = forks.nodes[n_forks], forks.shares[n_forks]
-                child = _child(nodes, at, by_row[row], arity)
-                while child >= 0 and nodes[unsigned(child)].weight > 0:
-                    at, child = child, _child(nodes, child, by_row[row], arity)
-                if child == _EVERY_CHILD:
-                    n_forks = _fork(nodes, at, share, forks, n_forks)
-                else:
+        for first in range(0, len(by_row), _ROWS_AT_ONCE):
+            block = by_row[first : first + _ROWS_AT_ONCE]
+            _descend_together(nodes, root, block, arity, reached, moving)
+            for row in range(len(block)):
+                forks.nodes[0], forks.shares[0], n_forks = reached[row], 1.0, 1
+                while n_forks:
+                    n_forks -= 1
+                    at, share = forks.nodes[n_forks], forks.shares[n_forks]
+                    child = _child(nodes, at, block[row], arity)
+                    while _has_rows(nodes, child):
+                        at, child = child, _child(nodes, child, block[row], arity)
+                    if child == _EVERY_CHILD:
+                        n_forks = _fork(nodes, at, share, forks, n_forks)
+                        continue
                     share /= nodes[at].weight + smoothing * n_classes
                     for label in range(n_classes):
-                        votes[row, label] += share * (trees.counts[at, label] + smoothing)
+                        votes[first + row, label] += share * (trees.counts[at, label] + smoothing)
+
+
+@inlined
+def _descend_together(
+    nodes: Records, root: int, by_row: Floats, arity: Ints, reached: Ints, moving: Ints
+) -> None:
+    """Take each row to its leaf or first fork, a level at a time, so that their reads overlap."""
+    n_moving = len(by_row)
+    for row in range(n_moving):
+        reached[row], moving[row] = root, row
+    while n_moving:
+        n_left = 0
+        for place in range(n_moving):
+            row = unsigned(moving[place])
+            child = _child(nodes, reached[row], by_row[row], arity)
+            if _has_rows(nodes, child):
+                reached[row], moving[unsigned(n_left)] = child, row
+                n_left += nodes[unsigned(child)].n_children > 0
+        n_moving = n_left
+
+
+@inlined
+def _has_rows(nodes: Records, child: int) -> bool:
+    return child >= 0 and nodes[unsigned(child)].weight > 0
 
 
 @lean_kernel
@@ -106,9 +142,11 @@ def _child(nodes: Records, at: int, cells: Floats, arity: Ints) -> int:
 
 @inlined
 def _fork(nodes: Records, at: int, share: float, forks: Forks, n_forks: int) -> int:
-    node = nodes[at]
-    for child in range(node.first_child, node.first_child + node.n_children):
+    first, total = nodes[at].first_child, 0.0
+    for child in range(first, first + nodes[at].n_children):
+        total += nodes[child].weight  # in a forest, rounding sets this apart from the node's own
+    for child in range(first, first + nodes[at].n_children):
         forks.nodes[n_forks] = child
-        forks.shares[n_forks] = share * (nodes[child].weight / node.weight)
+        forks.shares[n_forks] = share * (nodes[child].weight / total)
         n_forks += nodes[child].weight > 0
     return n_forks

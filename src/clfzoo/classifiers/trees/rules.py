@@ -22,6 +22,7 @@ class Rules(NamedTuple):
     mdl: bool = False  # charge a numeric test for the choice of its cut
     check_leaves: bool = False  # stop where the best test has no two branches of `min_leaf`
     empty_leaves: bool = True  # give every nominal value a child, for pruning to fill
+    gap_places: int = 0  # the binary places that a gap's share of its weight keeps; 0 keeps all
 
 
 def depth_limit(max_depth: int | None) -> int:
