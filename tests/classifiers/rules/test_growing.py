@@ -3,8 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from clfzoo.classifiers.rules.growing import EMPTY_RULE, MIN_GAIN, RuleGrower, covers
-from tests.samples import samples
+from clfzoo.classifiers.rules.covering import EMPTY_RULE, covers, first_covering
+from clfzoo.classifiers.rules.growing import MIN_GAIN, RuleGrower
+from tests.samples import mixed_frame, sample_of, samples
 
 
 def passing(train, rule):
@@ -69,3 +70,12 @@ def test_pruning_keeps_the_best_leading_conditions(train, by_accuracy):
 
     best = max(range(len(rule) + 1), key=lambda size: round(worth(size), 10))
     assert len(grower.prune(rule, held_out, 0, by_accuracy=by_accuracy)) == best
+
+
+def test_a_row_belongs_to_the_first_rule_that_covers_it():
+    train = sample_of(*mixed_frame(3000, 3))
+    grower, rows = RuleGrower(train, 0.0), np.arange(3000)
+    rules = [grower.grow(EMPTY_RULE, rows, label)[:size] for label in (0, 1) for size in (2, 1)]
+    passed = [*(passing(train, rule) for rule in rules), np.ones(3000, dtype=bool)]
+    owners = first_covering(rules, train.values, rows[::-1].copy())
+    assert (owners[::-1] == np.argmax(passed, axis=0)).all() and len(set(owners)) == 5

@@ -1,8 +1,4 @@
-"""Growing and pruning one rule: Cohen (1995), "Fast effective rule induction".
-
-A rule is an array with a row for each condition: its column, and the lowest and the highest value
-that pass. A missing value passes no condition.
-"""
+"""Growing and pruning one rule: Cohen (1995), "Fast effective rule induction"."""
 
 import math
 from typing import NamedTuple
@@ -10,14 +6,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from clfzoo.arrays import Codes, Flags, Floats, Ints
-from clfzoo.core.jit import kernel, routine
+from clfzoo.arrays import Codes, Floats, Ints
+from clfzoo.classifiers.rules.covering import Rule, sift
+from clfzoo.core.jit import inlined, kernel, routine
 from clfzoo.core.sample import Ranks, Sample
 
-Rule = Floats
-EMPTY_RULE: Rule = np.empty((0, 3))
-
 AT_MOST, EQUALS, AT_LEAST = -1, 0, 1
+TOGETHER = 8  # columns tallied in one pass: alone, each addition would wait for the last
 TOLERANCE = 1e-6
 MIN_GAIN = TOLERANCE * math.log(2)  # in nats, over the best condition on an earlier column
 
@@ -26,7 +21,7 @@ class Workspace(NamedTuple):
     rows: Codes  # those that the rule covers so far,
     positive: NDArray[np.uint8]  # whether each is of the rule's class,
     weights: Floats  # and its weight
-    histogram: Floats  # a column's levels x (negative, positive); all 0 between uses
+    histograms: Floats  # TOGETHER columns x levels x (negative, positive); all 0 between uses
     held: Codes  # the levels to visit, in order
     marks: NDArray[np.uint8]  # a flag for each level; all 0 between uses
     mark_words: NDArray[np.uint64]  # the same flags, eight at a time
@@ -46,7 +41,7 @@ class RuleGrower:
             np.empty(n_rows, dtype=np.uint32),
             np.empty(n_rows, dtype=np.uint8),
             np.empty(n_rows),
-            np.zeros((n_codes, 2)),
+            np.zeros((TOGETHER, n_codes, 2)),
             np.empty(n_codes + 8, dtype=np.uint32),
             mark_words.view(np.uint8),
             mark_words,
@@ -69,33 +64,6 @@ class RuleGrower:
         return rule if size == len(rule) else rule[:size]
 
 
-def covers(rule: Rule, values: Floats, rows: Ints) -> Flags:
-    covered = np.zeros(len(rows), dtype=np.bool_)
-    _cover(values, rule, rows, np.arange(len(rows), dtype=np.uint32), covered)
-    return covered
-
-
-@routine
-def _sift(values: Floats, condition: Floats, rows: Ints, positions: Codes, n_left: int) -> int:
-    """Move the positions of the rows that pass a condition to the front, and count them."""
-    cells, low, high = values[int(condition[0])], condition[1], condition[2]
-    n_passed = np.uint64(0)
-    for position in positions[:n_left]:  # with no branch, which would be mispredicted
-        value = cells[np.uint64(rows[position])]
-        positions[n_passed] = position
-        n_passed += np.uint64((low <= value) & (value <= high))
-    return int(np.int64(n_passed))
-
-
-@kernel
-def _cover(values: Floats, rule: Rule, rows: Ints, positions: Codes, covered: Flags) -> None:
-    n_left = len(rows)
-    for condition in range(len(rule)):
-        n_left = _sift(values, rule[condition], rows, positions, n_left)
-    for position in positions[:n_left]:
-        covered[position] = True
-
-
 @kernel
 def _grow(
     ranks: Ranks,
@@ -108,7 +76,7 @@ def _grow(
     workspace: Workspace,
 ) -> int:
     """Add the condition with the most FOIL gain, until the rule covers no negative row."""
-    rows, positive, weights, histogram, held, marks, mark_words, rule = workspace
+    rows, positive, weights, histograms, held, marks, mark_words, rule = workspace
     n_rows = len(start_rows)
     for position in range(n_rows):
         row = np.uint64(start_rows[position])
@@ -125,9 +93,9 @@ def _grow(
         precision = (hits + 1) / (hits + misses + 1)
         best_gain, best_hits, best_column, best_level, best_test = 0.0, 0.0, -1, -1, EQUALS
         for column in range(len(arity)):
-            for position in range(n_rows):
-                code = ranks.codes[column, rows[position]]
-                histogram[code, positive[position]] += weights[position]
+            if column % TOGETHER == 0:
+                _tally(ranks.codes[column : column + TOGETHER], n_rows, workspace)
+            histogram = histograms[column % TOGETHER]
             n_levels = ranks.starts[column + 1] - ranks.starts[column]
             histogram[n_levels, 0] = histogram[n_levels, 1] = 0.0  # missing passes nothing
             if n_rows < n_levels:  # many levels are empty, so skip them
@@ -163,6 +131,15 @@ def _grow(
             n_covered += (low <= code) & (code <= high)
         n_rows = n_covered
     return len(rule)
+
+
+@inlined
+def _tally(codes: Codes, n_rows: int, workspace: Workspace) -> None:
+    rows, positive, weights, histograms = workspace[:4]
+    for position in range(n_rows):
+        row, side, weight = rows[position], positive[position], weights[position]
+        for column in range(len(codes)):
+            histograms[column, codes[column, row], side] += weight
 
 
 @routine
@@ -239,7 +216,7 @@ def _prune(
     best_size, best_worth = 0, -1.0
     for size in range(len(rule) + 1):
         if size:
-            n_left = _sift(values, rule[size - 1], rows, positions, n_left)
+            n_left = sift(values, rule[size - 1], rows, positions, n_left)
         hits = misses = 0.0
         for position in positions[:n_left]:
             row = np.uint64(rows[position])

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from clfzoo.arrays import Floats, Ints
+from clfzoo.classifiers.rules.covering import Rule, first_covering
 from clfzoo.classifiers.rules.description_length import Coding
-from clfzoo.classifiers.rules.growing import Rule, RuleGrower
+from clfzoo.classifiers.rules.growing import RuleGrower
 from clfzoo.classifiers.rules.holding_out import Splitter
 from clfzoo.classifiers.rules.layout import verdict
-from clfzoo.classifiers.rules.ripper import RuleSet, first_covering
+from clfzoo.classifiers.rules.ripper import RuleSet
 from clfzoo.core.learner import Learner, Model, Prediction
 from clfzoo.core.parameters import parameter
 from clfzoo.core.sample import Rows, Sample
@@ -28,7 +29,7 @@ class JRipModel(Model):
         return len(self.labels)
 
     def predict(self, rows: Rows) -> Prediction:
-        owners = first_covering(list(self.rules), rows.values, np.arange(len(rows)))
+        owners = first_covering(self.rules, rows.values, np.arange(len(rows)))
         return Prediction.of(self._shares()[owners])
 
     def describe(self, schema: Schema) -> str:
@@ -109,8 +110,12 @@ class JRipLearner(Learner):
 
 def _count_conditions(train: Sample) -> int:
     """One for each nominal value, and two for each distinct number."""
-    numbers = np.sort(train.values[train.arity == 0])
-    distinct = np.count_nonzero(numbers[:, 1:] > numbers[:, :-1]) + (~np.isnan(numbers[:, 0])).sum()
+    codes, starts, _ = train.ranks
+    numeric = train.arity == 0
+    ordered = codes[numeric]
+    ordered.sort()
+    all_known = ordered[:, -1] < np.diff(starts)[numeric]
+    distinct = np.count_nonzero(ordered[:, 1:] > ordered[:, :-1]) + all_known.sum()
     return int(train.arity.sum() + 2 * distinct)
 
 

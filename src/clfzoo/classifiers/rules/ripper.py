@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from clfzoo.arrays import Flags, Floats, Ints
+from clfzoo.classifiers.rules.covering import EMPTY_RULE, Rule, covers, first_covering
 from clfzoo.classifiers.rules.description_length import Coding, Coverage, Outcome
-from clfzoo.classifiers.rules.growing import EMPTY_RULE, Rule, RuleGrower, covers
+from clfzoo.classifiers.rules.growing import RuleGrower
 from clfzoo.classifiers.rules.holding_out import Splitter
 
 # Rules are added until the description is this much longer than the shortest so far.
@@ -19,17 +20,7 @@ class Trial(NamedTuple):
     rule: Rule
     coverage: Coverage
     covered: Flags
-
-
-def first_covering(rules: list[Rule], values: Floats, rows: Ints) -> Ints:
-    """The position of the first rule that covers each row, or the number of rules."""
-    owners = np.full(len(rows), len(rules))
-    open_positions = np.arange(len(rows))
-    for position, rule in enumerate(rules):
-        covered = covers(rule, values, rows[open_positions])
-        owners[open_positions[covered]] = position
-        open_positions = open_positions[~covered]
-    return owners
+    rows: Ints  # those that it covers
 
 
 class RuleSet:
@@ -76,11 +67,14 @@ class RuleSet:
         # For each row, the first of the rules still to come that covers it, counted from the end,
         # or 0. Only the rows of the rule that is next up have to look for another.
         heirs = np.zeros(len(self.is_positive), dtype=np.int64)
-        orphans = self.rows
+        orphans, estates = self.rows, np.zeros((len(old_rules), 2))
         for position, rule in enumerate(old_rules):
             later = old_rules[position + 1 :]
             heirs[orphans] = len(later) - first_covering(later, values, orphans)
-            self._accept(self._best_variant(rule, later, heirs))
+            estates = estates[len(estates) - len(later) :] + self._inherited(orphans, heirs, later)
+            best = self._best_variant(rule, later, heirs, estates)
+            estates -= self._inherited(best.rows, heirs, later)
+            self._accept(best)
             orphans = self.uncovered[heirs[self.uncovered] == len(later)]
         self.extend(pruning=True)
 
@@ -102,21 +96,18 @@ class RuleSet:
         )
         return [variant for variant in pruned if variant.tobytes() != rule.tobytes()]
 
-    def _best_variant(self, rule: Rule, later: list[Rule], heirs: Ints) -> Trial:
-        """The one with the shortest description, once the later rules that it spares are gone."""
+    def _best_variant(self, rule: Rule, later: list[Rule], heirs: Ints, estates: Floats) -> Trial:
+        """The one with the shortest description, once the later rules that it spares are gone.
+
+        `estates` is what the later rules inherit of all the uncovered rows.
+        """
         old = self._try(rule)
-        variants = self._variants(rule, heirs) if old.covered.any() else []
+        variants = self._variants(rule, heirs) if len(old.rows) else []
         if not variants:
             return old
 
-        def inherited(rows: Ints) -> Floats:
-            """Later rules x (negative, positive): the weight that each is the first to cover."""
-            slots = 2 * heirs[rows] + self.is_positive[rows]
-            tallies = np.bincount(slots, self.grower.weights[rows], 2 * len(later) + 2)
-            return tallies.astype(np.float64, copy=False).reshape(-1, 2)[:0:-1]
-
         def bits(trial: Trial) -> float:
-            left = (unopposed - inherited(self.uncovered[trial.covered])).tolist() if later else []
+            left = (estates - self._inherited(trial.rows, heirs, later)).tolist()
             rest = [Coverage(len(r), p, n) for r, (n, p) in zip(later, left, strict=True)]
             outcome = self.outcome
             for coverage in (trial.coverage, *rest):
@@ -124,13 +115,19 @@ class RuleSet:
             _, exception_bits, saved = self.coding.weed(outcome, rest)
             return self.coding.rule_bits(len(trial.rule)) + exception_bits - saved
 
-        unopposed = inherited(self.uncovered)
         return min([old, *map(self._try, variants)], key=bits)
+
+    def _inherited(self, rows: Ints, heirs: Ints, later: list[Rule]) -> Floats:
+        """Later rules x (negative, positive): the rows' weight that each is the first to cover."""
+        slots = 2 * heirs[rows] + self.is_positive[rows]
+        tallies = np.bincount(slots, self.grower.weights[rows], 2 * len(later) + 2)
+        return tallies.astype(np.float64, copy=False).reshape(-1, 2)[:0:-1]
 
     def _try(self, rule: Rule) -> Trial:
         covered = covers(rule, self.grower.values, self.uncovered)
-        negative, positive = self._weigh(self.uncovered[covered])
-        return Trial(rule, Coverage(len(rule), positive, negative), covered)
+        rows = self.uncovered[covered]
+        negative, positive = self._weigh(rows)
+        return Trial(rule, Coverage(len(rule), positive, negative), covered, rows)
 
     def _accept(self, trial: Trial) -> None:
         self.rules.append(trial.rule)
