@@ -10,6 +10,7 @@ from scipy.special import expit
 from clfzoo.classifiers.functions.backpropagation import Examples, Network
 from clfzoo.classifiers.functions.mlp import MLPLearner
 from clfzoo.classifiers.functions.small_network import SmallNetwork
+from clfzoo.classifiers.functions.spanned_network import SpannedNetwork
 from clfzoo.errors import InputError
 from tests.samples import mixed_frame, sample_of
 
@@ -52,6 +53,11 @@ def test_any_network_matches_naive_backpropagation(sizes):
 @given(st.tuples(st.integers(1, 40), st.integers(1, 16), st.integers(1, 8)))
 def test_a_small_network_matches_naive_backpropagation(sizes):
     check_against_naive(SmallNetwork, sizes)
+
+
+@given(st.integers(8, 60), st.lists(st.integers(1, 40), min_size=1, max_size=3))
+def test_a_network_in_the_span_of_its_rows_matches_naive_backpropagation(n_inputs, units):
+    check_against_naive(SpannedNetwork, [n_inputs, *units])
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ import numpy as np
 from clfzoo.arrays import Floats
 from clfzoo.classifiers.functions.backpropagation import Examples, Network
 from clfzoo.classifiers.functions.small_network import SmallNetwork
+from clfzoo.classifiers.functions.spanned_network import SpannedNetwork
 from clfzoo.core.learner import Learner, Model, Prediction
 from clfzoo.core.numeric import NumericEncoder, encode_training
 from clfzoo.core.parameters import parameter
@@ -25,7 +26,8 @@ class MLPLearner(Learner):
 
     It can learn curved boundaries and interactions, but overfits small tables unless it stops
     early. Nominal values become separate inputs, each input is scaled from -1 to 1, and a missing
-    one is 0. With the default layer, time grows with the square of the number of inputs.
+    one is 0. With the default layer, time grows with the square of the number of inputs, until
+    they outnumber the rows.
 
     Differences from Weka: training is in single precision. Early stopping holds out a stratified
     fifth of the rows. Row weights are scaled to average 1. A nominal column keeps its 100
@@ -77,7 +79,7 @@ class MLPLearner(Learner):
         )
         shapes = pairwise(self._sizes(encoded.shape[1], train.n_classes))
         layers = [rng.uniform(-1, 1, (a + 1, b)) * INITIAL_WEIGHT for a, b in shapes]
-        network = (SmallNetwork if SmallNetwork.suits(layers) else Network).of(layers, examples)
+        network = _network(layers, examples)
         epochs = np.arange(1, self.epochs + 1)
         rates = self.learning_rate / (epochs if self.decay else np.ones(self.epochs))
 
@@ -121,6 +123,12 @@ class MLPModel(Model):
     def squared_error(self, sample: Sample) -> float:
         misses = self.outputs(sample) - np.eye(sample.n_classes)[sample.labels]
         return sample.weights @ np.square(misses).sum(axis=1)
+
+
+def _network(layers: list[Floats], examples: Examples) -> Network | SmallNetwork | SpannedNetwork:
+    if SpannedNetwork.suits(examples):
+        return SpannedNetwork.of(layers, examples)
+    return (SmallNetwork if SmallNetwork.suits(layers) else Network).of(layers, examples)
 
 
 def _centred(encoded: Floats, encoder: NumericEncoder) -> Floats:
