@@ -12,6 +12,7 @@ from clfzoo.data.dataset import Column
 
 # Rarer values of a nominal column get no indicator, which bounds the width.
 MAX_INDICATORS = 100
+_TILE = 128  # rows that stay in the cache while they are written, in either layout
 
 Scale = Literal["none", "min-max", "standard"]
 
@@ -39,9 +40,9 @@ class NumericEncoder:
             _fit_scaling(train.values, train.weights, fill, source, value, standard, offset, factor)
         return cls(fill, source, value, offset, factor)
 
-    def encode(self, rows: Rows) -> Floats:
+    def encode(self, rows: Rows, into: Floats | None = None) -> Floats:
         """Return rows x output columns."""
-        encoded = np.empty((len(rows), len(self.source)))
+        encoded = np.empty((len(rows), len(self.source))) if into is None else into
         _encode(rows.values, self.fill, self.source, self.value, self.offset, self.factor, encoded)
         return encoded
 
@@ -163,8 +164,10 @@ def _encode(
     factor: Floats,
     encoded: Floats,
 ) -> None:
-    for row in range(len(encoded)):
+    for first in range(0, len(encoded), _TILE):
+        tile = encoded[first : first + _TILE]
         for output in range(len(source)):
-            column = np.uint64(source[output])
-            cell = _unscaled(values[column, row], fill[column], value[output])
-            encoded[row, output] = (cell - offset[output]) * factor[output]
+            cells, filler = values[source[output], first:], fill[source[output]]
+            indicated, centre, stretch = value[output], offset[output], factor[output]
+            for row in range(len(tile)):
+                tile[row, output] = (_unscaled(cells[row], filler, indicated) - centre) * stretch

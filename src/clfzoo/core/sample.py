@@ -45,17 +45,10 @@ class Table:
 
     @cached_property
     def ranks(self) -> Ranks:
-        codes = np.empty(self.values.shape, dtype=np.uint32)
-        levels = [np.empty(0)]
+        from clfzoo.core.ranking import rank_cells  # Numba, which a run's parent does without
+
         with billing():  # done once for all folds and classifiers, so charged to none
-            for column, cells in enumerate(self.values):
-                if arity := self.arity[column]:
-                    distinct = np.arange(arity, dtype=np.float64)
-                    codes[column] = np.where(np.isnan(cells), arity, cells)
-                else:
-                    distinct, codes[column] = np.unique(cells, return_inverse=True)
-                levels.append(distinct[~np.isnan(distinct)])
-        return Ranks(codes, np.cumsum([len(part) for part in levels]), np.concatenate(levels))
+            return Ranks(*rank_cells(self.values, self.arity))
 
     def rows(self, index: Ints | None = None) -> "Rows":
         return Rows(self, np.arange(self.values.shape[1]) if index is None else index)
@@ -85,7 +78,7 @@ class Rows:
     @property
     def values(self) -> Floats:
         """Columns x rows."""
-        return self.shared("values", lambda: self.table.values.take(self.index, axis=1))
+        return self.shared("values", lambda: self._own(self.table.values))
 
     @property
     def by_row(self) -> Floats:
@@ -95,7 +88,7 @@ class Rows:
     @property
     def ranks(self) -> Ranks:
         whole = self.table.ranks
-        return self.shared("ranks", lambda: whole._replace(codes=whole.codes.take(self.index, 1)))
+        return self.shared("ranks", lambda: whole._replace(codes=self._own(whole.codes)))
 
     def shared(self, key: Hashable, compute: Callable[[], Value], *, keep: bool = False) -> Value:
         """Compute something of these rows once for all classifiers, and charge each that uses it.
@@ -121,6 +114,12 @@ class Rows:
 
     def unlabelled(self, positions: Ints) -> "Rows":
         return Rows(self.table, self.index[positions])
+
+    def _own(self, cells: np.ndarray) -> np.ndarray:
+        """These rows' part of a table's array. All of it, in its order, needs no copy."""
+        if len(self) == cells.shape[1] and (self.index[1:] > self.index[:-1]).all():
+            return np.require(np.asarray(cells), requirements=["C", "W"])
+        return cells.take(self.index, axis=1)
 
 
 @dataclass(frozen=True, eq=False)

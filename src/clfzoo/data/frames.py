@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from clfzoo.arrays import Floats, Ints
+from clfzoo.arrays import Flags, Floats, Ints
 from clfzoo.data.dataset import Column
 from clfzoo.errors import InputError
 
@@ -15,17 +15,30 @@ _EPOCH = pd.Timestamp("1970-01-01", tz="UTC").as_unit("us")
 
 def columns_of(frame: pd.DataFrame) -> tuple[Column, ...]:
     """Numbers and dates are numeric. Categories keep their order; other values are sorted."""
-    return tuple(_column_of(str(name), cells.infer_objects()) for name, cells in frame.items())
+    return tuple(
+        Column(str(name)) if plain else _column_of(str(name), frame.iloc[:, position])
+        for position, (name, plain) in enumerate(
+            zip(frame.columns, holds_plain_numbers(frame), strict=True)
+        )
+    )
 
 
 def encode(frame: pd.DataFrame, columns: Sequence[Column]) -> Floats:
     """Return columns x rows, matched by position. A value that a column does not list is NaN."""
+    plain = holds_plain_numbers(frame) & [column.values is None for column in columns]
+    if plain.all():
+        return np.ascontiguousarray(frame.to_numpy(np.float64, copy=True).T)
     values = np.empty((len(columns), len(frame)))
-    for position, (column, (_, cells)) in enumerate(zip(columns, frame.items(), strict=True)):
-        values[position] = (
-            as_numbers(cells) if column.values is None else _codes(cells, column.values)
-        )
+    values[plain] = frame.iloc[:, plain].to_numpy(np.float64).T
+    for position in np.flatnonzero(~plain).tolist():
+        cells, listed = frame.iloc[:, position], columns[position].values
+        values[position] = as_numbers(cells) if listed is None else _codes(cells, listed)
     return values
+
+
+def holds_plain_numbers(frame: pd.DataFrame) -> Flags:
+    """The columns that can be read together. Making a Series of each costs more than its cells."""
+    return np.array([isinstance(d, np.dtype) and d.kind in "iuf" for d in frame.dtypes], bool)
 
 
 def decode(values: Floats, columns: Sequence[Column]) -> pd.DataFrame:
@@ -56,6 +69,7 @@ def example_rows(codes: Ints) -> Ints:
 
 
 def _column_of(name: str, cells: pd.Series) -> Column:
+    cells = cells.infer_objects()
     if isinstance(cells.dtype, pd.CategoricalDtype):
         return Column(name, tuple(dict.fromkeys(map(value_text, cells.cat.categories))))
     if cells.dtype.kind in "iufMm":

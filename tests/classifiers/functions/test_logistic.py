@@ -7,7 +7,7 @@ from hypothesis import given
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
-from clfzoo.classifiers.functions import logistic, quasi_newton
+from clfzoo.classifiers.functions import logistic, newton, quasi_newton
 from clfzoo.classifiers.functions.logistic import LogisticLearner
 from clfzoo.core.numeric import encode_training
 from tests.samples import mixed_frame, sample_of, samples
@@ -46,6 +46,20 @@ def test_quasi_newton_reaches_the_same_optimum(monkeypatch, block_cells, plain_s
     monkeypatch.setattr(logistic, "BLOCK_CELLS", block_cells)
     monkeypatch.setattr(quasi_newton, "PLAIN_STEPS", plain_steps)
     np.testing.assert_allclose(probabilities(sample, ridge=0.1), expected, atol=2e-3)
+
+
+@pytest.mark.parametrize("rare_class", [False, True])
+def test_starting_from_some_of_the_rows_reaches_the_same_optimum(monkeypatch, rare_class):
+    frame, labels = mixed_frame(15_000)
+    frame["rare"] = 0.0
+    frame.loc[[1, 2, 3, 13, 26], "rare"] = 1.0  # the thinned rows see only one class of it
+    labels[[1, 2, 3]], labels[[13, 26]] = 0, 1
+    if rare_class:
+        labels[[4, 5, 6, 7, 8, 9, 10]] = 2  # and none of this class
+    sample = sample_of(frame, labels)
+    found = probabilities(sample)
+    monkeypatch.setattr(newton, "ROWS_FOR_EACH", 10**9)
+    np.testing.assert_allclose(found, probabilities(sample), atol=1e-4)
 
 
 def test_quasi_newton_converges_on_strongly_correlated_columns(monkeypatch):

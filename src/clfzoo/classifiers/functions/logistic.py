@@ -77,7 +77,8 @@ class LogisticLearner(Learner):
 def _terms(encoder: NumericEncoder, rows: Rows) -> Floats:
     """The constant 1 and then the encoded columns, x rows."""
     terms = np.empty((1 + len(encoder.source), len(rows)))
-    terms[0], terms[1:] = 1.0, encoder.encode(rows).T
+    terms[0] = 1.0
+    encoder.encode(rows, into=terms[1:].T)
     return terms
 
 

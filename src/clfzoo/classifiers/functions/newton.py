@@ -17,6 +17,8 @@ TOLERANCE = 1e-7  # on the loss that the last step set out to save, as a share o
 ROUNDING = 1 + 1e-12  # a last, tiny step can seem to raise the loss by this factor
 DAMPING = 1e-12  # keeps the Hessian positive where columns are collinear
 TILE = 1024  # rows
+THINNING = 13  # a prime, so that it keeps step with no likely period in the rows
+ROWS_FOR_EACH = 20  # coefficient, that a thinned problem needs
 
 
 class Likelihood(NamedTuple):
@@ -39,6 +41,9 @@ class _Work(NamedTuple):
 
 def minimise(problem: Likelihood, start: Floats, max_iterations: int) -> Floats:
     coefficients = start.copy()
+    is_tall = len(problem.labels) > THINNING * max(TILE, ROWS_FOR_EACH * start.size)
+    if is_tall and max_iterations > 20:  # a lower limit is meant to stop it short
+        coefficients = minimise(_thinned(problem), start, max_iterations)
     work = _Work(
         np.empty((len(start) + 1, len(problem.labels))),
         np.empty(start.size),
@@ -49,6 +54,13 @@ def minimise(problem: Likelihood, start: Floats, max_iterations: int) -> Floats:
     )
     _descend(problem, coefficients.reshape(-1), max_iterations, work)
     return coefficients
+
+
+def _thinned(problem: Likelihood) -> Likelihood:
+    """Some of the rows, whose solution saves most steps. A ridge keeps it finite."""
+    terms, weights = problem.terms[:, ::THINNING].copy(), problem.weights[::THINNING].copy()
+    penalty = problem.penalty / THINNING + weights.mean()
+    return Likelihood(terms, problem.labels[::THINNING].copy(), weights, penalty)
 
 
 @lean_kernel
