@@ -54,8 +54,9 @@ def test_every_classifier_and_step_predicts_the_same_in_a_new_process(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["j48", "stacking-logistic"])
-def test_files_of_format_1_still_open(name):
-    folder = Path(__file__).parent / "format-1"
+@pytest.mark.parametrize("number", range(1, archive.FORMAT + 1))
+def test_files_of_each_format_open(number, name):
+    folder = Path(__file__).parent / f"format-{number}"
     expected = pd.read_csv(folder / f"{name}.csv")
     found = clfzoo.load_model(folder / f"{name}.model").predict(folder / "rows.csv")
     pd.testing.assert_frame_equal(found, expected, atol=1e-6)
@@ -84,7 +85,7 @@ def test_changed_cut_and_foreign_files_are_refused(saved):
 
 
 def test_a_later_format_names_the_version_to_install(saved):
-    later = {"format": 2, "versions": {"clfzoo": "9.0"}}
+    later = {"format": archive.FORMAT + 1, "versions": {"clfzoo": "9.0"}}
     rewrite(saved, archive.HEADER, lambda _: json.dumps(later))
     with pytest.raises(clfzoo.InputError, match=r"Install clfzoo 9\.0"):
         clfzoo.load_model(saved)

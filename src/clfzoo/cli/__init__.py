@@ -1,5 +1,6 @@
 """The command line. Commands import their work late, so that `--help` and `list` start at once."""
 
+import gc
 import io
 import sys
 import warnings
@@ -19,6 +20,7 @@ from clfzoo.cli.reproduce import reproduce
 from clfzoo.cli.run import run
 from clfzoo.cli.select import select
 from clfzoo.cli.train import train
+from clfzoo.core.garbage import collect_garbage_rarely
 from clfzoo.errors import InputError
 from clfzoo.report.text import harmless
 
@@ -74,7 +76,10 @@ def invoke(arguments: list[str]) -> int:
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a finished run must print somehow
-    sys.exit(invoke(sys.argv[1:]))
+    collect_garbage_rarely()
+    status = invoke(sys.argv[1:])
+    gc.freeze()  # or Python would walk every library's objects once more as it exits
+    sys.exit(status)
 
 
 def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:

@@ -1,5 +1,6 @@
 """A typed table with a target. Plain arrays, so that a worker needs no pandas to use it."""
 
+import json
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -35,6 +36,19 @@ class Schema:
 
     columns: tuple[Column, ...]
     target: Target
+
+    def __getstate__(self) -> dict[str, Any]:
+        """skops takes a millisecond over each object, so the columns are saved as one text."""
+        columns = [[c.name, c.values, c.is_date, c.day_first] for c in self.columns]
+        return {"columns": json.dumps(columns), "target": self.target}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if isinstance(columns := state["columns"], str):  # model files of format 1 hold objects
+            columns = tuple(
+                Column(name, None if values is None else tuple(values), *rest)
+                for name, values, *rest in json.loads(columns)
+            )
+        vars(self).update(columns=columns, target=state["target"])
 
 
 @dataclass(frozen=True)

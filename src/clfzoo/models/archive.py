@@ -13,7 +13,7 @@ from clfzoo.data.notes import listing, shortened
 from clfzoo.errors import InputError
 from clfzoo.evaluation.comparison import installed_versions
 
-FORMAT = 1
+FORMAT = 2
 HEADER = "clfzoo.json"
 
 _ZIP = b"PK\x03\x04"
@@ -76,22 +76,25 @@ def unpack(data: bytes, header: Header, trust: Iterable[str] = ()) -> Any:
     import skops.io
     from sklearn.exceptions import InconsistentVersionWarning
 
+    from clfzoo.models.trust import strangers_among, types_in
+
+    named = {name.replace(":", ".") for name in trust}
     try:
-        if strangers := untrusted_types(data, header.definition, trust):
-            raise _untrusted(strangers, header)
+        types = types_in(data)
+        if strangers := strangers_among(types - named, header.definition):
+            raise _untrusted(sorted(strangers), header)
         with warnings.catch_warnings(action="ignore", category=InconsistentVersionWarning):
-            return skops.io.loads(data, trusted=skops.io.get_untrusted_types(data=data))
+            return skops.io.loads(data, trusted=sorted(types))
     except InputError:
         raise
     except Exception as error:
         raise unreadable(header, error) from error
 
 
-def untrusted_types(data: bytes, definition: str, trust: Iterable[str] = ()) -> list[str]:
+def untrusted_types(data: bytes, definition: str) -> list[str]:
     from clfzoo.models.trust import strangers_among, types_in
 
-    named = {name.replace(":", ".") for name in trust}
-    return sorted(strangers_among(types_in(data) - named, definition))
+    return sorted(strangers_among(types_in(data), definition))
 
 
 def changed_versions(header: Header) -> dict[str, str]:

@@ -11,6 +11,7 @@ from typing import Any
 
 from clfzoo.core import activity
 from clfzoo.core.activity import Activity
+from clfzoo.core.garbage import collect_garbage_rarely
 from clfzoo.evaluation.running.tasks import Batch, Workbench, failure_of
 
 IDLE_SECONDS = 300.0  # for which a worker waits for another run
@@ -18,6 +19,7 @@ _WORKBENCHES = 2
 
 
 def serve(pipe: Connection, lifeline: Connection) -> None:
+    collect_garbage_rarely()
     _detach(lifeline)
     _watch_numba()
     activity.listeners.append(pipe.send)
