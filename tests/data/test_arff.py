@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from clfzoo.data import arff
 from clfzoo.data.arff import read_arff
 from clfzoo.data.loading import load_dataset
 from clfzoo.data.options import DataOptions
@@ -150,3 +151,37 @@ def test_a_damaged_file_is_read_or_refused_in_one_line(tmp_path_factory, damage,
         assert "\n" not in str(error)
     else:
         assert not np.isinf(dataset.values).any() and (dataset.weights > 0).all()
+
+
+def outcome(text):
+    try:
+        table = read_arff(text)
+    except InputError as error:
+        return str(error)
+    places = [table.locate(row) for row in range(len(table.frame))]
+    return table.frame.to_csv(), [*map(str, table.frame.dtypes)], table.weights.tolist(), places
+
+
+PLAIN_ROWS = ["1.5,a,u", "?,'b c','v'", ' -2e3 , ?,"it\'s"', "'4',a,'?'", "+.5,a,?"]
+OTHER_ROWS = [
+    *("", "% a,b,c", "1,a,u % note", "1,a % b,c", "1 a u", "1,a,'u,v'", "1,'b,c'", "1,a,u,{2}"),
+    *("{0 1,1 a,2 u}", "x,a,u", "1,z,u", "1,a,'", "1,,u", "1,a,u v", "1_0,a,u", "1,a,u%", "1,a,}"),
+]
+
+
+@settings(max_examples=200)
+@given(
+    st.lists(st.sampled_from(PLAIN_ROWS), max_size=4),
+    st.lists(st.sampled_from(PLAIN_ROWS + OTHER_ROWS), max_size=2),
+    st.booleans(),
+)
+def test_tall_files_are_read_as_short_ones_are(plain, others, reverse):
+    rows = (plain + others)[:: -1 if reverse else 1]
+    head = "@relation r\n@attribute x real\n\n@attribute y {a,'b c'}\n@attribute z string\n@data\n"
+    text = head + "\n".join(rows) + "\n%\n"
+    expected = outcome(text)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(arff, "_FEW_LINES", -1)
+        if not others and plain:
+            patch.delattr(arff, "read_rows")
+        assert outcome(text) == expected

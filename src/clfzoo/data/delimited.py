@@ -5,16 +5,15 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 from statistics import median
+from typing import Any
 
 import numpy as np
-import pyarrow as pa
-from pyarrow import csv as arrow_csv
 
+from clfzoo.data.cells import split_cells
 from clfzoo.data.header import SAMPLE_ROWS, NumberedRow, find_header
 from clfzoo.data.layout import finished_table, table_from_rows
 from clfzoo.data.limits import MAX_CELLS, check_shape
 from clfzoo.data.table import Table
-from clfzoo.data.texts import TEXT
 from clfzoo.errors import InputError
 
 # By preference: where commas and another both fit every line, the commas are decimal ones.
@@ -22,8 +21,6 @@ _SEPARATORS = "\t;|,"
 _QUOTED = re.compile(r'"[^"]*"')
 _NOT_SEPARATOR = re.compile(f"[^{_SEPARATORS}\n]+")
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
-_BLOCK = 1 << 20  # bytes that Arrow parses at once; no line may be longer
-_BLOCK_FOR_EACH_COLUMN = 10_000
 
 
 def read_delimited(text: str) -> Table:
@@ -75,7 +72,7 @@ def _rows(text: str, separator: str) -> Iterator[NumberedRow]:
 
 
 def _regular_table(text: str, separator: str, mark: str) -> Table | None:
-    """Read a table with one full row on each line through Arrow, which is many times as fast."""
+    """Read a table with one row on each line and none too long, or return None."""
     has_quotes = '"' in text
     if separator == " " or (has_quotes and f'{separator} "' in text):
         return None
@@ -83,21 +80,22 @@ def _regular_table(text: str, separator: str, mark: str) -> Table | None:
     width, skipped = len(header.names), header.first_line - 1
     if len(text) > MAX_CELLS:
         check_shape(text.count("\n"), width)
-    keys = [str(position) for position in range(width)]
-    block_size = max(_BLOCK, _BLOCK_FOR_EACH_COLUMN * width)
-    try:
-        cells = arrow_csv.read_csv(
-            pa.BufferReader(text.encode()),
-            arrow_csv.ReadOptions(
-                column_names=keys, skip_rows=skipped, use_threads=False, block_size=block_size
-            ),
-            arrow_csv.ParseOptions(
-                delimiter=separator, newlines_in_values=has_quotes, ignore_empty_lines=False
-            ),
-            arrow_csv.ConvertOptions(column_types=dict.fromkeys(keys, TEXT), check_utf8=False),
-        )
-    except pa.ArrowInvalid:
+    short: dict[int, int] = {}  # how many cells each line lacks
+
+    def note_short(row: Any) -> str:
+        short[row.number] = row.expected_columns - row.actual_columns
+        return "skip" if short[row.number] > 0 else "error"
+
+    syntax = {"delimiter": separator, "newlines_in_values": has_quotes}
+    cells = split_cells(text, width, skipped, invalid_row_handler=note_short, **syntax)
+    n_lines = text.count("\n") + (text[-1] != "\n") - skipped if has_quotes else None
+    if cells is None or n_lines not in (None, cells.num_rows + len(short)):
         return None
-    if has_quotes and cells.num_rows != text.count("\n") + (text[-1] != "\n") - skipped:
-        return None
-    return finished_table(header, cells, np.arange(cells.num_rows) + header.first_line, mark)
+    if short:
+        padded = text.split("\n")
+        for line, n_lacking in short.items():
+            padded[line - 1] += separator * n_lacking
+        if (cells := split_cells("\n".join(padded), width, skipped, **syntax)) is None:
+            return None
+    lines = np.arange(cells.num_rows) + header.first_line
+    return finished_table(header, cells, lines, mark, short=list(short))
