@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import joblib
+
 from clfzoo.errors import InputError
 from clfzoo.evaluation.comparison import Interrupted, record_of, run_experiment
 from clfzoo.evaluation.experiment import Experiment
@@ -40,10 +42,10 @@ def compare(
     """Cross-validate classifiers on the same folds, and return their predictions and scores.
 
     Each of `data` is a file, a dataset's name, a DataFrame or an array, which its labels may
-    follow. `classifiers` takes names,
-    `@groups` and scikit-learn estimators. The keyword arguments are the options of `clfzoo
-    compare`, with `with_` for `--with`; the others are `group`, `drop`, `keep`, `nominal`, `as_is`,
-    `tune`, `search`, `measures`, `rank_by`, `jobs`, `time_limit` and `cluster`.
+    follow. `classifiers` takes names, `@groups` and scikit-learn estimators. The keyword arguments
+    are the options of `clfzoo compare`, with `with_` for `--with`; the others are `group`, `drop`,
+    `keep`, `nominal`, `as_is`, `tune`, `search`, `measures`, `rank_by`, `jobs`, `time_limit` and
+    `cluster`.
     """
     if len(data) == 2 and target is None and getattr(data[-1], "ndim", None) == 1:
         data, target = data[:1], data[-1]
@@ -128,7 +130,9 @@ def select(data: Any, *, voters: Any = None, **options: Any) -> "pd.DataFrame":
     vote.check_parameters()
     dataset = open_dataset(data, experiment.data_options)
     record = record_of(dataset, experiment)
-    table = tally(vote, Sample.of(dataset), record.splits, experiment.seed)
+    # The nine voters' kernels run side by side. Anyone else's code may not be safe in threads.
+    n_threads = (experiment.jobs or joblib.cpu_count()) if voters is None else 1
+    table = tally(vote, Sample.of(dataset), record.splits, experiment.seed, n_threads)
     table.attrs = {
         "heading": [f"{dataset.name}: {data_line(record)}", protocol_line(record, experiment)],
         "findings": [finding.message for finding in record.findings],

@@ -1,6 +1,8 @@
 """What holds for all registered steps."""
 
+import gc
 import pickle
+import weakref
 from dataclasses import replace
 
 import numpy as np
@@ -100,3 +102,17 @@ def test_random_labels_score_at_chance(name, n_noise):
     # About three standard errors.
     assert auc == pytest.approx(0.5, abs=0.1)
     assert mcc == pytest.approx(0.0, abs=0.15)
+
+
+@pytest.mark.parametrize("name", EVERY_STEP)
+def test_a_fold_is_freed_without_the_garbage_collector(name):
+    train = imbalanced(60, 30)
+    prepare(name, imbalanced(60, 30))  # compiling leaves cycles of its own
+    gc.disable()
+    try:
+        prepare(name, train)
+        watched = weakref.ref(train)
+        del train
+        assert watched() is None
+    finally:
+        gc.enable()

@@ -13,7 +13,7 @@ def show(*parts: Any) -> None:
 
     console = Console(markup=False, highlight=False, emoji=False)
     for part in parts:
-        console.print(part)
+        console.print(part, crop=False)
 
 
 def show_sheet(sheet: Any, format: str) -> None:

@@ -9,7 +9,6 @@ from clfzoo.cli import options
 from clfzoo.cli.output import notify, show_sheet
 from clfzoo.report.text import harmless
 
-# Laying out a table for the terminal takes about a millisecond a row.
 MAX_TABLE_ROWS = 1000
 
 ModelFile = Annotated[Path, typer.Argument(metavar="MODEL", help="A file that `train` wrote.")]

@@ -29,6 +29,7 @@ def select(
     keep: options.Keep = None,
     nominal: options.Nominal = None,
     as_is: options.AsIs = False,
+    jobs: options.Jobs = None,
     format: options.Format = "table",
 ) -> None:
     """Show which selectors choose each feature, and how often it wins their vote."""

@@ -8,11 +8,16 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from rich import box
+from rich.cells import cell_len
+from rich.segment import Segment, Segments
 from rich.table import Table
 from rich.text import Text
 
 from clfzoo.report.escaping import latex_text, markdown_text
 from clfzoo.report.text import DASH, harmless
+
+# Rich fits a table to the terminal in a millisecond a row. A longer one keeps its own width.
+_MAX_FOLDED_ROWS = 200
 
 # Inside a document, LaTeX has made \documentclass and \usepackage the same error.
 _LATEX_OPENING = (
@@ -52,7 +57,9 @@ def to_json(sheet: Sheet) -> str:
     return json.dumps(records, indent=1, default=str) + "\n"
 
 
-def to_table(sheet: Sheet) -> Table:
+def to_table(sheet: Sheet) -> Table | Segments:
+    if len(sheet.rows) > _MAX_FOLDED_ROWS:
+        return Segments([Segment(_padded(sheet))])
     table = plain_table()
     for position, name in enumerate(sheet.columns):
         justify: Any = "right" if sheet.is_numeric(position) else "left"
@@ -60,6 +67,18 @@ def to_table(sheet: Sheet) -> Table:
     for row in sheet.rows:
         table.add_row(*(Text(cell_text(cell)) for cell in row))
     return table
+
+
+def _padded(sheet: Sheet) -> str:
+    columns = []
+    for position, cells in enumerate(zip(*_escaped(sheet, str), strict=True)):
+        width, pad = (
+            max(map(cell_len, cells)),
+            str.rjust if sheet.is_numeric(position) else str.ljust,
+        )
+        columns.append([pad(cell, width + len(cell) - cell_len(cell)) for cell in cells])
+    head, *body = ("  ".join(row) for row in zip(*columns, strict=True))
+    return "".join(f"{line.rstrip()}\n" for line in (head, "─" * cell_len(head), *body))
 
 
 def plain_table() -> Table:

@@ -1,7 +1,7 @@
 """The cross-validated accuracy of a classifier on subsets of the columns."""
 
 from abc import ABC, abstractmethod
-from functools import cache
+from dataclasses import replace
 from typing import cast
 
 import numpy as np
@@ -23,7 +23,8 @@ class Accuracy(ABC):
     """Shares of the training weight that are predicted right, on the inner folds."""
 
     def __init__(self, train: Sample, n_folds: int, seed: int) -> None:
-        self.train, self.n_folds, self.seed = train, n_folds, seed
+        # A copy, since `train` may hold this object, and a cycle would keep every fold in memory.
+        self.train, self.n_folds, self.seed = replace(train), n_folds, seed
         self.folds = inner_folds(train, n_folds, seed)
 
     @abstractmethod
@@ -72,7 +73,12 @@ class NaiveBayesAccuracy(Accuracy):
         priors = [np.log(class_shares(model.class_weights, LAPLACE)) for model in self.models]
         sizes = [len(fold.test) for fold in self.folds]
         self.prior = np.reshape(priors, (-1, train.n_classes)).repeat(sizes, axis=0).T
-        self.evidence_of = cache(lambda column: self._evidence(np.array([column]))[:, 0])
+        self._evidence_by_column: dict[int, Floats] = {}
+
+    def evidence_of(self, column: int) -> Floats:
+        if column not in self._evidence_by_column:
+            self._evidence_by_column[column] = self._evidence(np.array([column]))[:, 0]
+        return self._evidence_by_column[column]
 
     def of_each(self) -> Floats:
         columns = np.arange(len(self.train.columns))

@@ -1,14 +1,20 @@
 """Who votes for which column, and how often each column is kept across folds."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
+from clfzoo.arrays import Ints
 from clfzoo.core.sample import Sample
 from clfzoo.core.splits import Splits, split_seed
 from clfzoo.steps.selection.vote import Vote, majority
 
+_MAX_THREADS = 8  # more would only wait for the interpreter, each holding a fold
 
-def tally(vote: Vote, rows: Sample, splits: Splits, seed: int) -> pd.DataFrame:
+
+def tally(vote: Vote, rows: Sample, splits: Splits, seed: int, n_threads: int = 1) -> pd.DataFrame:
     """Return a line for each feature, with the most often kept first.
 
     The voters' columns, `votes` and `kept` are the vote on all the rows. `wins` is how many of the
@@ -17,8 +23,13 @@ def tally(vote: Vote, rows: Sample, splits: Splits, seed: int) -> pd.DataFrame:
     ballots = vote.ballots(rows, seed)
     verdict = majority(list(ballots.values()))
     wins = np.zeros(len(rows.columns), dtype=np.int64)
-    for split in range(len(splits)):
-        wins[vote.select(rows.take(splits.train(split)), split_seed(seed, split)).kept] += 1
+
+    def kept(split: int) -> Ints:
+        return vote.select(rows.take(splits.train(split)), split_seed(seed, split)).kept
+
+    with threadpool_limits(1), ThreadPoolExecutor(min(n_threads, _MAX_THREADS)) as threads:
+        for columns in (threads.map if n_threads > 1 else map)(kept, range(len(splits))):
+            wins[columns] += 1
     table = pd.DataFrame(
         {
             "feature": [column.name for column in rows.columns],
