@@ -5,6 +5,7 @@ import pandas as pd
 from sklearn.datasets import make_classification
 
 BRFSS = "diabetes_binary_health_indicators_BRFSS2015.csv.gz"
+SHAPES = {"small": (800, 12), "tall": (100_000, 20), "wide": (200, 2000)}
 
 
 def generated(shape, n_rows=768):
@@ -23,6 +24,20 @@ def generated(shape, n_rows=768):
     if shape == "missing":
         frame = frame.mask(np.random.default_rng(0).random(frame.shape) < 0.15)
     return frame.assign(label=labels)
+
+
+def mixed(n_rows, n_columns):
+    """Like a clinic's export: three decimals, every fourth column in words, and 2% gaps."""
+    values, labels = make_classification(
+        n_rows, n_columns, n_informative=6, weights=[0.8], flip_y=0.1, random_state=3
+    )
+    values[np.random.default_rng(3).random(values.shape) < 0.02] = np.nan
+    grades = ["low", "fair", "mid", "good", "high"]
+    columns = {
+        f"x{at}": cells.round(3) if at % 4 else pd.qcut(cells, 5, labels=grades)
+        for at, cells in enumerate(values.T)
+    }
+    return pd.DataFrame(columns | {"label": np.where(labels, "yes", "no")})
 
 
 def brfss(folder, n_rows=None):

@@ -31,7 +31,14 @@ class Discretizer:
     def codes(self, rows: Rows) -> Codes:
         """Columns x rows. A value that equals a cut falls below it."""
         codes = np.empty((len(self.arity), len(rows)), dtype=np.uint32)
-        _encode(rows.table.values, rows.index, self.declared, self.starts, self.cuts, codes)
+        _encode(
+            np.ascontiguousarray(rows.table.values),
+            rows.index,
+            self.declared,
+            self.starts,
+            self.cuts,
+            codes,
+        )
         return codes
 
     def cuts_of(self, column: int) -> Floats:

@@ -83,7 +83,9 @@ class Rows:
     @property
     def by_row(self) -> Floats:
         """Rows x columns."""
-        return self.shared("by_row", lambda: np.ascontiguousarray(self.values.T))
+        return self.shared(
+            "by_row", lambda: _dense((self.table.values if self._is_whole else self.values).T)
+        )
 
     @property
     def ranks(self) -> Ranks:
@@ -115,11 +117,14 @@ class Rows:
     def unlabelled(self, positions: Ints) -> "Rows":
         return Rows(self.table, self.index[positions])
 
+    @cached_property
+    def _is_whole(self) -> bool:
+        """All of the table, in its order, which needs no copy."""
+        index = self.index
+        return len(index) == self.table.values.shape[1] and bool((index[1:] > index[:-1]).all())
+
     def _own(self, cells: np.ndarray) -> np.ndarray:
-        """These rows' part of a table's array. All of it, in its order, needs no copy."""
-        if len(self) == cells.shape[1] and (self.index[1:] > self.index[:-1]).all():
-            return np.require(np.asarray(cells), requirements=["C", "W"])
-        return cells.take(self.index, axis=1)
+        return _dense(cells) if self._is_whole else cells.take(self.index, axis=1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -187,6 +192,11 @@ class Sample(Rows):
             held_out = folds == fold
             if held_out.any() and not held_out.all():
                 yield self.take(np.flatnonzero(~held_out)), np.flatnonzero(held_out)
+
+
+def _dense(cells: np.ndarray) -> np.ndarray:
+    """As kernels take it. A read-only array would be another type, and compile them again."""
+    return np.require(np.asarray(cells), requirements=["C", "W"])
 
 
 def _rows_within(value: object) -> Iterator[Rows]:

@@ -81,7 +81,7 @@ class TrainedModel:
     def predictions(self, values: Floats) -> Iterator[Prediction]:
         """Predict the rows in order, a batch at a time."""
         for start in range(0, values.shape[1], self.batch_size):
-            batch = np.ascontiguousarray(values[:, start : start + self.batch_size])
+            batch = values[:, start : start + self.batch_size]
             yield self.model.predict(Table(self.schema.columns, batch).rows())
 
     def outputs(self, values: Floats) -> Floats:
