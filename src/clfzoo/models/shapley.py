@@ -16,6 +16,7 @@ from time import monotonic
 import numpy as np
 
 from clfzoo.arrays import Floats, Ints
+from clfzoo.core.jit import lean_kernel
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,12 +40,11 @@ class Explainer:
         orders = np.concatenate([self._orders(row, n_columns) for row in rows])
         owner, origin = np.divmod(np.arange(len(orders)), n_paths)
         origin //= 2
-        begin, end = self.background.T[origin], values.T[rows[owner]]
+        begin, end = map(np.ascontiguousarray, (self.background.T[origin], values.T[rows[owner]]))
         differs = (begin != end) & ~(np.isnan(begin) & np.isnan(end))
         # A step between equal cells changes nothing, so the model is not asked.
         paths, steps = np.nonzero(np.take_along_axis(differs, orders, axis=1))
         is_first = np.diff(paths, prepend=-1) > 0
-        step_of_column = orders.argsort(axis=1)
 
         totals = np.zeros((len(rows), n_columns, self.starts.shape[1]))
         latest = self.starts[:1]
@@ -52,12 +52,13 @@ class Explainer:
             if monotonic() > deadline:
                 raise TimeoutError
             part = slice(start, start + self.batch_size)
-            path, step = paths[part], steps[part]
-            points = np.where(step_of_column[path] <= step[:, np.newaxis], end[path], begin[path])
+            path = paths[part].copy()
+            column, points = orders[path, steps[part]], np.empty((len(path), n_columns))
+            _walk(begin, end, path, column, points)
             after = self.outputs(points.T)
             before = np.concatenate([latest, after[:-1]])
             before[is_first[part]] = self.starts[origin[path[is_first[part]]]]
-            np.add.at(totals, (owner[path], orders[path, step]), after - before)
+            np.add.at(totals, (owner[path], column), after - before)
             latest = after[-1:]
         return totals / n_paths
 
@@ -66,3 +67,13 @@ class Explainer:
         rng = np.random.default_rng([self.seed, row])
         forward = rng.permuted(np.tile(np.arange(n_columns), (len(self.starts), 1)), axis=1)
         return np.stack([forward, forward[:, ::-1]], axis=1).reshape(-1, n_columns)
+
+
+@lean_kernel
+def _walk(current: Floats, end: Floats, paths: Ints, columns: Ints, points: Floats) -> None:
+    """Take a step in one column of a path, again and again, and record each point reached."""
+    for step in range(len(points)):
+        here, point = current[paths[step]], points[step]
+        here[columns[step]] = end[paths[step], columns[step]]
+        for column in range(len(here)):
+            point[column] = here[column]
