@@ -14,6 +14,7 @@ from clfzoo.data.identifiers import named_like_id
 from clfzoo.data.labels import Labels, UnfitTargetError, read_labels
 from clfzoo.data.notes import listing, merged, quoted
 from clfzoo.data.options import DataOptions
+from clfzoo.data.plain import plain_cells
 from clfzoo.data.roles import FEATURE, Verdict, judge_columns
 from clfzoo.data.table import Table
 from clfzoo.data.target import candidates, default_target, likely_targets
@@ -36,9 +37,9 @@ def audit(table: Table, options: DataOptions, name: str) -> Audit:
     """Raise InputError for a wrong column name. Other trouble still leaves columns to describe."""
     table, choices = resolve(table, options)
     sheet = np.empty(table.frame.shape[::-1])
-    fields = []
-    for cells, column in zip(sheet, table.frame.columns, strict=True):
-        field = _field(table, column, choices)
+    fields, names = [], table.frame.columns.tolist()
+    for cells, column, plain in zip(sheet, names, plain_cells(table, names), strict=True):
+        field = _field(table, column, plain, choices)
         cells[:] = field.cells
         fields.append(replace(field, cells=cells))
     roles = {field.name: "dropped" if field.name in choices.drop else FEATURE for field in fields}
@@ -65,7 +66,9 @@ def audit(table: Table, options: DataOptions, name: str) -> Audit:
     return Audit(fields, roles, findings, labels, dataset)
 
 
-def _field(table: Table, name: str, choices: Choices) -> Field:
+def _field(table: Table, name: str, plain: Floats | None, choices: Choices) -> Field:
+    if plain is not None and name not in choices.nominal:
+        return Field(Column(name), plain)
     fold_case = name not in choices.keep
     field = read_field(table, name, nominal=name in choices.nominal, fold_case=fold_case)
     lost_cells = any(note.kind in ("slip", "unit") for note in field.notes)

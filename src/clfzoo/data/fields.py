@@ -10,14 +10,13 @@ from clfzoo.data.dataset import Column
 from clfzoo.data.dates import Dates, look_like_dates, parse_dates
 from clfzoo.data.frames import as_numbers, value_text
 from clfzoo.data.notes import Note, counted, quoted
-from clfzoo.data.numbers import Numbers, parse_numbers
+from clfzoo.data.numbers import EXACT_WHOLE, Numbers, parse_numbers
 from clfzoo.data.table import Table
 from clfzoo.data.texts import Texts, matching, nominal_values
 
 _CODE = r"[A-Z]{1,3}[-.]?\d[\d.]*[A-Z]?"  # V57, E11.9
 _LETTER_FOR_DIGIT = r"[OI][\d.]*"
 _ZERO_PADDED = r"0\d+(?:\.\d+)?"
-_EXACT_WHOLE = 2.0**53  # longer whole numbers are identifiers, and a float would merge them
 _MAX_SLIPS = 0.02  # as a share of the cells
 _MANY_NUMBERS = 10  # distinct ones; a short scale such as 0, 1, 2, 3+ has fewer
 _MIN_DATES = 0.8
@@ -112,7 +111,7 @@ def date_field(table: Table, name: str, texts: Texts, dates: Dates) -> Field:
 
 
 def _too_long(numbers: Floats) -> bool:
-    return bool((np.abs(numbers) >= _EXACT_WHOLE).any())
+    return bool((np.abs(numbers) >= EXACT_WHOLE).any())
 
 
 def _holds_numbers(texts: Texts, numbers: Numbers, strays: Flags) -> bool:

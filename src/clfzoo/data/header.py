@@ -12,6 +12,7 @@ from clfzoo.data.texts import MISSING
 from clfzoo.errors import InputError
 
 SAMPLE_ROWS = 100
+_WIDE_SAMPLE_ROWS, _ENOUGH_CELLS = 30, 10_000
 
 NumberedRow = tuple[int, list[str]]
 
@@ -77,7 +78,10 @@ class _Profile:
 def find_header(numbered: Iterable[NumberedRow]) -> Header:
     """The header is the fullest row above the first that reads like the rest of the data."""
     stripped = ((line, [cell.strip() for cell in row]) for line, row in _checked(numbered))
-    sample = list(islice(((line, row) for line, row in stripped if any(row)), SAMPLE_ROWS))
+    filled = ((line, row) for line, row in stripped if any(row))
+    sample = list(islice(filled, _WIDE_SAMPLE_ROWS))
+    if sum(_filled(row) for _, row in sample) < _ENOUGH_CELLS:
+        sample += islice(filled, SAMPLE_ROWS - len(sample))
     if not sample:
         raise InputError("Every cell is empty. The table needs a header and a row for each case.")
     lines, rows = [line for line, _ in sample], [row for _, row in sample]

@@ -53,7 +53,7 @@ def read_labels(table: Table, field: Field, positive: Any, insisted: bool) -> La
         classes, codes = list(originals.cat.categories), field.cells[rows].astype(np.int64)
     else:
         examples = originals.iloc[rows[example_rows(codes)]]
-        classes = _own_labels(field, levels, examples, table.all_text)
+        classes = _own_labels(field, levels, examples, bool(table.texts))
     if len(classes) > MAX_CLASSES:
         raise InputError(
             f"{quoted(field.name)} has {len(classes):,} classes, and the limit is "

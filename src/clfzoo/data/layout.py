@@ -82,15 +82,14 @@ def finished_table(
         names = [unnamed(position) for position in named]
     skipped = [*header.skipped, *lines[strays]]
     columns, lines = _without(columns, lines, strays)
-    frame = pa.table(columns, distinct_names(names)).to_pandas(
-        types_mapper=pd.ArrowDtype, use_threads=False
-    )
+    texts = dict(zip(distinct_names(names), columns, strict=True))
+    frame = pa.table(texts).to_pandas(types_mapper=pd.ArrowDtype, use_threads=False)
     spellings = pa.concat_arrays([column.dictionary[:_MARK_SAMPLE] for column in columns])
     return Table(
         frame,
         locate=lambda row: f"{unit} {lines[row]}",
         findings=tuple(_findings(header, names, skipped, lines[np.isin(lines, short)], unit)),
-        all_text=True,
+        texts=texts,
         has_header=header.is_present,
         decimal_mark=decimal_mark(spellings, mark),
     )

@@ -12,6 +12,7 @@ from clfzoo.data.fields import Field, date_field, is_numeric, number_field, nume
 from clfzoo.data.frames import value_text
 from clfzoo.data.notes import Note, counted, listing, merged, quoted
 from clfzoo.data.numbers import parse_numbers
+from clfzoo.data.plain import plain_cells
 from clfzoo.data.table import Table
 from clfzoo.data.texts import Texts, folded
 from clfzoo.errors import InputError, nearest
@@ -20,10 +21,15 @@ from clfzoo.errors import InputError, nearest
 def match_columns(table: Table, columns: Sequence[Column]) -> tuple[Floats, tuple[Finding, ...]]:
     values = np.empty((len(columns), len(table.frame)))
     notes: list[Note] = []
-    for position, name in enumerate(_names(table, columns)):
-        column = columns[position]
-        field = (_nominal if column.is_nominal else _numeric)(table, name, column)
-        values[position] = field.cells
+    names = _names(table, columns)
+    for cells, column, name, plain in zip(
+        values, columns, names, plain_cells(table, names), strict=True
+    ):
+        if plain is None or column.is_nominal or column.is_date:
+            field = (_nominal if column.is_nominal else _numeric)(table, name, column)
+        else:
+            field = Field(column, plain)
+        cells[:] = field.cells
         notes += field.notes
     return values, (*table.findings, *merged(notes))
 
@@ -73,12 +79,17 @@ def _nominal(table: Table, name: str, column: Column) -> Field:
     """A cell matches a value as it stands, else without case and spaces, else as a number."""
     texts = Texts.of(table.frame[name])
     values = list(enumerate(column.values or ()))
-    known = {folded(value): code for code, value in reversed(values)}
     exact = {value: code for code, value in values if value}
+    spellings = texts.spellings.to_pylist()
+    if all(spelling in exact or not spelling for spelling in spellings):
+        return Field(
+            column, np.array([exact.get(s, np.nan) for s in spellings], float)[texts.codes]
+        )
+    known = {folded(value): code for code, value in reversed(values)}
     numbers = parse_numbers(texts, table.decimal_mark)
     by_number = {} if numbers.unit else _by_number(values)
-    codes = np.full(len(texts.spellings), np.nan)
-    for position, spelling in enumerate(texts.spellings.to_pylist()):
+    codes = np.full(len(spellings), np.nan)
+    for position, spelling in enumerate(spellings):
         code = exact.get(spelling, exact.get(spelling.strip()))
         if code is None and not texts.is_missing[position]:
             code = known.get(folded(spelling), by_number.get(value_text(numbers.values[position])))

@@ -9,6 +9,8 @@ import pyarrow.compute as pc
 from clfzoo.arrays import Floats
 from clfzoo.data.texts import Texts, flags, matching
 
+EXACT_WHOLE = 2.0**53  # longer whole numbers are identifiers, and a float would merge them
+
 _OTHER_MARK = {".": ",", ",": "."}
 _GAP = r" '’\x{a0}\x{202f}\x{2009}"
 _CURRENCY = "[$€£¥₹]"

@@ -1,8 +1,9 @@
 """What every reader returns: the input's cells, before any column has a type or a role."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
 
 import pandas as pd
 
@@ -23,7 +24,8 @@ class Table:
     weights: Floats | None = None
     locate: Callable[[int], str] = _row_number  # where the user finds a row, such as "line 14"
     findings: tuple[Finding, ...] = ()
-    all_text: bool = False  # as in a CSV file, where 1 and "1" are the same cell
+    # The columns in Arrow's form, where all are text: in a CSV file, 1 and "1" are the same cell.
+    texts: Mapping[str, Any] = field(default_factory=dict)
     has_header: bool = True
     decimal_mark: str = "."  # settles 1,234 and 1.234 where their column does not
 
