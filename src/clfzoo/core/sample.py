@@ -31,6 +31,10 @@ class Ranks(NamedTuple):
     starts: Ints
     levels: Floats
 
+    @property
+    def has_gaps(self) -> bool:
+        return bool((self.codes.max(axis=1) == self.starts[1:] - self.starts[:-1]).any())
+
 
 @dataclass(frozen=True, eq=False)
 class Table:

@@ -61,7 +61,7 @@ class RandomForestLearner(RandomGrowth):
     def _grow(self, train: Sample, seed: int) -> Iterator[Trees]:
         state, rules = new_state(seed), self._rules(len(train.columns))
         distinct, original = _merge_copies(train)
-        if _has_gaps(distinct):
+        if distinct.ranks.has_gaps:
             rules = rules._replace(gap_places=_GAP_PLACES)
         if len(distinct) * len(train.columns) > _CACHED_CELLS and self.trees >= 10:
             # Trees divide the rows alike, so each then finds a node's cells in few cache lines.
@@ -92,11 +92,6 @@ class BalancedRandomForestLearner(RandomForestLearner):
     def _strata(self, train: Sample) -> tuple[list[Ints], int]:
         classes = [np.flatnonzero(train.labels == label) for label in np.unique(train.labels)]
         return classes, min(map(len, classes))
-
-
-def _has_gaps(train: Sample) -> bool:
-    codes, starts, _ = train.ranks
-    return bool((codes.max(axis=1) == np.diff(starts)).any())
 
 
 def _merge_copies(train: Sample) -> tuple[Sample, Ints]:

@@ -37,22 +37,27 @@ class Pessimism(NamedTuple):
     z: float  # the normal deviate that is exceeded with that probability
     raising: bool
     unit: float  # of the pile's weights
+    # Without gaps, raising a branch moves none of its own rows, so only the others are tried on it.
+    others_only: bool
 
 
 class Ledger(NamedTuple):
     pivots: Ints  # by node: its test, as `sort_by_branch` takes it,
     errors: Floats  # and the errors expected of its subtree
+    stretches: Ints  # by node: where its rows start and end on the pile
     totals: Ints  # by class
 
 
 def prune(tree: Trees, pivots: Ints, train: Sample, confidence: float, raising: bool) -> Trees:
     data, bits = Training.of(train), fraction_bits(train.weights.sum())
-    how = Pessimism(confidence, -NormalDist().inv_cdf(confidence), raising, 2.0**-bits)
+    how = Pessimism(
+        confidence, -NormalDist().inv_cdf(confidence), raising, 2.0**-bits, not train.ranks.has_gaps
+    )
     units, totals = in_units(train.weights, bits), np.empty(train.n_classes, dtype=np.int64)
-    size = PILE_DEPTH * len(train)
+    size, stretches = PILE_DEPTH * len(train), np.empty((len(pivots), 2), dtype=np.int64)
     while True:
         pruned = Trees(tree.nodes.copy(), tree.counts.copy(), tree.roots)
-        ledger = Ledger(pivots.copy(), np.zeros(len(pivots)), totals)
+        ledger = Ledger(pivots.copy(), np.zeros(len(pivots)), stretches, totals)
         visits = np.empty(len(pivots) + 1, VISIT)
         if _prune(pruned, data, units, how, ledger, Pile.empty(size, data.arity), visits):
             return pruned
@@ -104,6 +109,9 @@ def _prune(
                 visits[n_visits] = visit
                 visits[n_visits].node, visits[n_visits].stage = largest, _TRY
                 n_visits, if_raised = n_visits + 1, 0.0
+                if how.others_only:
+                    _leave_out(visits[n_visits - 1], ledger.stretches[largest])
+                    if_raised = ledger.errors[largest]
             continue
         if stage == _JUDGE:
             if _judge(nodes, at, ledger, if_raised):
@@ -114,11 +122,16 @@ def _prune(
         add_gaps(pile, visit, 1, 0)
         if stage == _COUNT or not node.n_children:
             count_classes(pile, data.labels, visit, ledger.totals)
+            if stage == _TRY and how.others_only:
+                if_raised -= ledger.errors[at]
+                for label in range(len(ledger.totals)):
+                    ledger.totals[label] += signed(tree.counts[at, label] / how.unit)
             weight, errors = _as_leaf(ledger.totals, how)
             if stage == _TRY:
                 if_raised += errors
             else:
                 node.weight, ledger.errors[at] = weight, errors
+                ledger.stretches[at, 0], ledger.stretches[at, 1] = visit.start, visit.end
                 for label in range(len(ledger.totals)):
                     tree.counts[at, label] = ledger.totals[label] * how.unit
         if node.n_children:
@@ -130,6 +143,13 @@ def _prune(
             if stage == _COUNT:
                 visit.stage = _RAISE
     return True
+
+
+@inlined
+def _leave_out(visit: np.record, stretch: Ints) -> None:
+    """The rows after the stretch join those before it as gaps do, with all of their weight."""
+    visit.gaps_start, visit.gaps_end, visit.share = stretch[1], visit.end, 1.0
+    visit.end = stretch[0]
 
 
 @inlined
