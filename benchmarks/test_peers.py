@@ -19,8 +19,8 @@ from sklearn.tree import DecisionTreeClassifier
 from threadpoolctl import threadpool_limits
 
 import clfzoo
-from benchmarks.conftest import seconds
-from benchmarks.tables import brfss, generated
+from benchmarks.conftest import least_seconds, seconds
+from benchmarks.tables import brfss, generated, mixed
 from clfzoo.registry import resolve_classifiers
 
 PEERS = {
@@ -33,7 +33,15 @@ PEERS = {
     "mlp": make_pipeline(MinMaxScaler(), MLPClassifier(10, max_iter=500, n_iter_no_change=500)),
 }
 SAMPLED = {"knn:k=5": 20_000, "svm-rbf": 10_000, "mlp": 10_000}
-LINEAR = [r.label for r in resolve_classifiers(["@weka"]) if not r.spec.quadratic and not r.base]
+LINEAR = [
+    recipe.label
+    for recipe in resolve_classifiers(["@default"])
+    if not any(part and part.spec.quadratic for part in (recipe, recipe.base))
+]
+GROWING = {
+    "numeric": lambda n_rows: generated("numeric", n_rows),
+    "mixed": lambda n_rows: mixed(n_rows, 20),
+}
 
 
 @pytest.fixture(autouse=True)
@@ -54,7 +62,7 @@ def test_beside_scikit_learn(benchmark, ratio, request, name, data):
     table, rounds = pd.read_csv(Path(__file__).parents[1] / "datasets" / "pima.csv"), 9
     fit_and_predict(clfzoo.make(name), table)  # compiles
     if data == "brfss":
-        table, rounds = brfss(request.getfixturevalue("public_data"), SAMPLED.get(name)), 1
+        table, rounds = brfss(request.getfixturevalue("public_data"), SAMPLED.get(name)), 2
     benchmark.pedantic(fit_and_predict, (clfzoo.make(name), table), rounds=rounds)
     theirs = min(seconds(fit_and_predict, PEERS[name], table) for _ in range(rounds))
     ratio(theirs, benchmark.stats["min"])
@@ -70,7 +78,8 @@ def test_start_up_beside_importing_pandas(benchmark, ratio, arguments):
 
 
 @pytest.mark.parametrize("name", LINEAR)
-def test_ten_times_the_rows(benchmark, ratio, name):
+@pytest.mark.parametrize("kind", GROWING)
+def test_ten_times_the_rows(ratio, kind, name):
     def peak_bytes(table):
         tracemalloc.start()
         fit_and_predict(clfzoo.make(name), table)
@@ -78,8 +87,8 @@ def test_ten_times_the_rows(benchmark, ratio, name):
         tracemalloc.stop()
         return peak
 
-    small, large = (generated("numeric", n_rows) for n_rows in (10_000, 100_000))
-    fit_and_predict(clfzoo.make(name), small)
-    benchmark.pedantic(fit_and_predict, (clfzoo.make(name), small), rounds=3)
-    ratio(seconds(fit_and_predict, clfzoo.make(name), large), benchmark.stats["min"], "time")
+    small, large = map(GROWING[kind], (10_000, 100_000))
+    on_small = least_seconds(3, fit_and_predict, clfzoo.make(name), small)
+    rounds = 3 if on_small < 0.1 else 1
+    ratio(least_seconds(rounds, fit_and_predict, clfzoo.make(name), large), on_small, "time")
     ratio(peak_bytes(large) / 1e6, peak_bytes(small) / 1e6, "memory")
