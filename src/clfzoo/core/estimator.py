@@ -145,7 +145,9 @@ def _classes(y: Any) -> tuple[np.ndarray, Ints]:
 def _weights(sample_weight: Any, n_rows: int) -> Floats:
     if sample_weight is None:
         return np.ones(n_rows)
-    weights = check_array(sample_weight, ensure_2d=False, dtype=float, input_name="sample_weight")
+    weights = check_array(
+        sample_weight, ensure_2d=False, dtype=float, copy=True, input_name="sample_weight"
+    )
     if weights.shape != (n_rows,):
         raise InputError(f"sample_weight has the shape {weights.shape}, for {n_rows} rows.")
     if (weights < 0).any() or not weights.any():
