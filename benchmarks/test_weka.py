@@ -43,7 +43,7 @@ def cpu_seconds(results):
 
 
 def side_by_side(benchmark, ratio, path, folder, repeats):
-    results = clfzoo.compare(path, classifiers="@weka", repeats=repeats)  # also compiles
+    results = clfzoo.compare(path, classifiers="@weka", repeats=repeats, progress=False)  # compiles
     theirs, their_wall = weka(path, results.splits, folder)
     benchmark.pedantic(compare, (path, "--repeats", str(repeats)), rounds=3)
     ratio(their_wall, benchmark.stats["median"], "whole process")
@@ -69,6 +69,11 @@ def test_pima(benchmark, ratio, tmp_path):
 def test_other_shapes(benchmark, ratio, tmp_path, shape):
     path = write_arff(generated(shape), tmp_path / "table.arff")
     side_by_side(benchmark, ratio, path, tmp_path, repeats=3)
+
+
+@pytest.mark.parametrize("name", ["credit-g", "vote"])
+def test_wekas_examples(benchmark, ratio, tmp_path, name):
+    side_by_side(benchmark, ratio, example(name), tmp_path, repeats=3)
 
 
 def test_5000_rows(benchmark, ratio, tmp_path, public_data):
