@@ -4,16 +4,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from clfzoo.arrays import Floats, Ints
+from clfzoo.arrays import Ints
+from clfzoo.classifiers.trees.bags import Urn, draw
 from clfzoo.classifiers.trees.grower import grow_trees, rows_by_leaf
 from clfzoo.classifiers.trees.models import ForestModel, prediction_of
-from clfzoo.classifiers.trees.nodes import Trees, signed
-from clfzoo.classifiers.trees.piles import count_at_most
+from clfzoo.classifiers.trees.nodes import Trees
 from clfzoo.classifiers.trees.random_tree import RandomGrowth
 from clfzoo.classifiers.trees.routing import add_votes
 from clfzoo.core.billing import Bill, billing
-from clfzoo.core.draws import State, below, new_state, uniform
-from clfzoo.core.jit import lean_kernel
+from clfzoo.core.draws import new_state
 from clfzoo.core.learner import Answer
 from clfzoo.core.parameters import parameter
 from clfzoo.core.sample import Rows, Sample
@@ -68,12 +67,13 @@ class RandomForestLearner(RandomGrowth):
             order = rows_by_leaf(distinct, rules._replace(min_leaf=_ROWS_IN_CACHE_LINE))
             distinct, original = distinct.take(order), order.argsort()[original]
         strata, size = self._strata(train)
+        urns = [Urn.of(original[rows], train.weights[rows]) for rows in strata]
         n_draws = max(int(size * self.bag_size), 1)
         step = max(_BATCH_ROWS // len(train), 1)
         for done in range(0, self.trees, step):
             bags = np.zeros((min(step, self.trees - done), len(distinct)), dtype=np.int64)
-            for rows in strata:
-                _draw(state, original[rows], _cumulative(train.weights[rows]), n_draws, bags)
+            for urn in urns:
+                draw(state, urn, n_draws, bags)
             yield from grow_trees(distinct, bags, rules, state)
 
     def _strata(self, train: Sample) -> tuple[list[Ints], int]:
@@ -101,19 +101,3 @@ def _merge_copies(train: Sample) -> tuple[Sample, Ints]:
     keys = train.index * train.n_classes + train.labels
     _, first, places = np.unique(keys, return_index=True, return_inverse=True)
     return train.take(first), places
-
-
-@lean_kernel
-def _draw(state: State, rows: Ints, cumulative: Floats, n_draws: int, bags: Ints) -> None:
-    """Count draws from `rows` into each bag. Without cumulative weights, all are equally likely."""
-    for bag in range(len(bags)):
-        for _ in range(n_draws):
-            if len(cumulative):
-                drawn = count_at_most(cumulative[:-1], uniform(state) * cumulative[-1])
-            else:
-                drawn = signed(below(state, len(rows)))
-            bags[bag, rows[drawn]] += 1
-
-
-def _cumulative(weights: Floats) -> Floats:
-    return np.empty(0) if (weights == weights[0]).all() else weights.cumsum()

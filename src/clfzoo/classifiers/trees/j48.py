@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from clfzoo.arrays import Codes, Ints
+from clfzoo.arrays import Codes, Floats, Ints
 from clfzoo.classifiers.trees import pessimistic
 from clfzoo.classifiers.trees.grower import grow_tree
 from clfzoo.classifiers.trees.models import TreeModel
-from clfzoo.classifiers.trees.nodes import TOLERANCE, Records, without_dead_nodes
-from clfzoo.classifiers.trees.piles import Training, count_at_most
+from clfzoo.classifiers.trees.nodes import TOLERANCE, Records, unsigned, without_dead_nodes
+from clfzoo.classifiers.trees.piles import Training
 from clfzoo.classifiers.trees.pruning import collapse
 from clfzoo.classifiers.trees.rules import GAIN_RATIO, Rules
-from clfzoo.core.jit import lean_kernel
+from clfzoo.core.jit import inlined, lean_kernel
 from clfzoo.core.learner import Learner
 from clfzoo.core.parameters import parameter
 from clfzoo.core.sample import Sample
@@ -102,6 +102,17 @@ def _lower_cuts_to_values(nodes: Records, data: Training, floors: Codes, pivots:
             pivots[at] = node.cut
         elif node.n_children:
             start, end = data.starts[node.column], data.starts[node.column + 1]
-            n_below = count_at_most(data.levels[start:end], node.cut + TOLERANCE)
+            n_below = _count_at_most(data.levels[start:end], node.cut + TOLERANCE)
             pivots[at] = floors[start + n_below - 1]
             node.cut = data.levels[start + pivots[at]]
+
+
+@inlined
+def _count_at_most(ascending: Floats, limit: float) -> int:
+    """A binary search without branches, which compiles far sooner than np.searchsorted."""
+    first, size = 0, len(ascending)
+    while size > 1:
+        half = size >> 1
+        first += half * (ascending[unsigned(first + half)] <= limit)
+        size -= half
+    return first + (ascending[unsigned(first)] <= limit)

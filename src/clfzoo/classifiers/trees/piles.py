@@ -69,17 +69,6 @@ def in_units(weights: Floats, bits: int) -> Ints:
 
 
 @inlined
-def count_at_most(ascending: Floats, limit: float) -> int:
-    """A binary search without branches, which compiles far sooner than np.searchsorted."""
-    first, size = 0, len(ascending)
-    while size > 1:
-        half = size >> 1
-        first += half * (ascending[unsigned(first + half)] <= limit)
-        size -= half
-    return first + (ascending[unsigned(first)] <= limit)
-
-
-@inlined
 def stack_rows(pile: Pile, weights: Ints, root: np.record) -> None:
     """Start a walk with the rows that have weight."""
     size = 0
