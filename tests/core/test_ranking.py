@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from clfzoo.core import ranking
+from clfzoo.core.billing import billing
 from clfzoo.core.sample import Table
 from clfzoo.data.dataset import Column
 
@@ -22,3 +23,20 @@ def test_each_cell_is_coded_as_its_place_among_the_sorted_levels(seed, n_rows, a
         expected = np.arange(4) if column == 1 else np.unique(cells[~np.isnan(cells)])
         assert levels[starts[column] : starts[column + 1]].tolist() == expected.tolist()
         assert codes[column].tolist() == expected.searchsorted(cells).tolist()
+
+
+@pytest.mark.parametrize(("serves_all_folds", "expected"), [(True, 0), (False, 5)])
+def test_each_user_pays_for_ranking_a_folds_own_table(monkeypatch, serves_all_folds, expected):
+    clock, rank_cells = [0.0], ranking.rank_cells
+
+    def slowly(*arguments):
+        clock[0] += 5
+        return rank_cells(*arguments)
+
+    monkeypatch.setattr("clfzoo.core.billing.perf_counter", lambda: clock[0])
+    monkeypatch.setattr(ranking, "rank_cells", slowly)
+    table = Table((Column("a"),), np.array([[2.0, 1.0]]), serves_all_folds)
+    for _ in range(2):
+        with billing() as bill:
+            assert table.rows().ranks.codes.tolist() == [[1, 0]]
+        assert (bill.seconds, clock[0]) == (expected, 5)

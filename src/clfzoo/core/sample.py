@@ -40,6 +40,7 @@ class Ranks(NamedTuple):
 class Table:
     columns: tuple[Column, ...]
     values: Floats  # columns x rows; a nominal cell is its value's position; NaN is missing
+    serves_all_folds: bool = False  # if so, it is ranked once, and no classifier is charged
 
     @cached_property
     def arity(self) -> Ints:
@@ -47,12 +48,19 @@ class Table:
         counts = [0 if c.values is None else max(len(c.values), 1) for c in self.columns]
         return np.array(counts, dtype=np.int64)
 
-    @cached_property
+    @property
     def ranks(self) -> Ranks:
+        ranks, bill = self._ranked
+        if not self.serves_all_folds:
+            charge(bill)
+        return ranks
+
+    @cached_property
+    def _ranked(self) -> tuple[Ranks, Bill]:
         from clfzoo.core.ranking import rank_cells  # Numba, which a run's parent does without
 
-        with billing():  # done once for all folds and classifiers, so charged to none
-            return Ranks(*rank_cells(self.values, self.arity))
+        with billing() as bill:
+            return Ranks(*rank_cells(self.values, self.arity)), bill
 
     def rows(self, index: Ints | None = None) -> "Rows":
         return Rows(self, np.arange(self.values.shape[1]) if index is None else index)
@@ -142,7 +150,7 @@ class Sample(Rows):
 
     @classmethod
     def of(cls, dataset: Dataset) -> "Sample":
-        table = Table(dataset.schema.columns, dataset.values)
+        table = Table(dataset.schema.columns, dataset.values, serves_all_folds=True)
         index = np.arange(dataset.n_rows)
         target = dataset.schema.target
         return cls(table, index, target, dataset.labels, dataset.weights, dataset.groups)
