@@ -32,8 +32,8 @@ class RandomForestLearner(RandomGrowth):
     read. Row weights set each row's chance of being drawn.
 
     A row that misses a tested value goes down every branch with a share of its weight. Unlike Weka,
-    training rounds that share to sixteenths, up or down by chance, which is several times as fast
-    and moves the predictions far less than another seed does.
+    training rounds that share to sixteenths, up or down by chance, which is two to three times as
+    fast and moves the predictions less than another seed does.
     """
 
     trees: int = parameter(default=100, doc="The number of trees.", weka="-I", at_least=1)
