@@ -80,3 +80,8 @@ def test_only_a_tree_exports_to_graphviz():
 
 def test_the_reference_page_is_up_to_date():
     assert write_classifiers.PAGE.read_text("utf-8") == write_classifiers.page(), "run `make docs`"
+
+
+def test_whole_numbers_that_look_like_a_regression_target_get_a_warning():
+    with pytest.warns(UserWarning, match="unique classes"):
+        clfzoo.make("zeror").fit(np.zeros((40, 1)), np.arange(40))

@@ -11,7 +11,7 @@ from sklearn.utils.metaestimators import available_if
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
-from clfzoo.arrays import Floats, Ints
+from clfzoo.arrays import Floats
 from clfzoo.core.learner import Learner, Prediction
 from clfzoo.core.parameters import parameter
 from clfzoo.core.sample import Rows, Sample, Table
@@ -35,9 +35,11 @@ class Estimator(ClassifierMixin, BaseEstimator, Learner):
         validate_data(self, features if isinstance(X, pd.DataFrame) else features.to_numpy(), y,
                       skip_check_array=True)  # fmt: skip
         name = str(getattr(y, "name", None) or "class")
-        self.classes_, labels = _classes(y)
-        if len(labels) != len(features) or groups is not None:
-            check_consistent_length(features, labels, groups)
+        y = check_array(column_or_1d(y, warn=True), ensure_2d=False, dtype=None, input_name="y")
+        check_consistent_length(features, y, groups)
+        check_classification_targets(y)
+        labels, classes = pd.factorize(y, sort=True)  # several times as fast as np.unique
+        self.classes_ = classes.astype(y.dtype)
         target = Target(name, tuple(self.classes_.tolist()), 1 if len(self.classes_) == 2 else None)
         self.schema_ = Schema(columns_of(features), target)
         weights = _weights(sample_weight, len(labels))
@@ -129,17 +131,6 @@ def _features(X: Any, estimator: Estimator) -> pd.DataFrame:
         X = np.array(X, dtype=object)  # keeps the numbers in rows that mix them with text
     array = check_array(X, dtype=None, ensure_all_finite=False, estimator=estimator, input_name="X")
     return pd.DataFrame(array, columns=[f"x{i}" for i in range(array.shape[1])], copy=False)
-
-
-def _classes(y: Any) -> tuple[np.ndarray, Ints]:
-    """The sorted classes, and each row's position among them."""
-    if isinstance(y, pd.Series) and isinstance(y.dtype, np.dtype):
-        y = y.to_numpy()
-    if not (type(y) is np.ndarray and y.ndim == 1 and y.dtype.kind in "biu"):  # always valid
-        y = check_array(column_or_1d(y, warn=True), ensure_2d=False, dtype=None, input_name="y")
-        check_classification_targets(y)
-    labels, classes = pd.factorize(y, sort=True)
-    return classes.astype(y.dtype), labels.astype(np.int64)
 
 
 def _weights(sample_weight: Any, n_rows: int) -> Floats:
