@@ -4,7 +4,8 @@ import hashlib
 import io
 import json
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from importlib import metadata
 from typing import Any, NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -73,28 +74,42 @@ def checked_header(data: bytes) -> Header:
 
 def unpack(data: bytes, header: Header, trust: Iterable[str] = ()) -> Any:
     """Load what `pack` saved, if each type in it is trusted."""
-    import skops.io
-    from sklearn.exceptions import InconsistentVersionWarning
-
     from clfzoo.models.trust import strangers_among, types_in
 
     named = {name.replace(":", ".") for name in trust}
-    try:
+    with _reading(header):
         types = types_in(data)
         if strangers := strangers_among(types - named, header.definition):
             raise _untrusted(sorted(strangers), header)
-        with warnings.catch_warnings(action="ignore", category=InconsistentVersionWarning):
-            return skops.io.loads(data, trusted=sorted(types))
+        return _loaded(data, types)
+
+
+def unpack_own(data: bytes) -> tuple[Any, list[str]]:
+    """Load what this process has just packed, and name the types that others must trust."""
+    from clfzoo.models.trust import strangers_among, types_in
+
+    header, types = checked_header(data), types_in(data)
+    strangers = sorted(strangers_among(types, header.definition))
+    with _reading(header):
+        return _loaded(data, types), strangers
+
+
+def _loaded(data: bytes, types: set[str]) -> Any:
+    import skops.io
+    from sklearn.exceptions import InconsistentVersionWarning
+
+    with warnings.catch_warnings(action="ignore", category=InconsistentVersionWarning):
+        return skops.io.loads(data, trusted=sorted(types))
+
+
+@contextmanager
+def _reading(header: Header) -> Iterator[None]:
+    try:
+        yield
     except InputError:
         raise
     except Exception as error:
         raise unreadable(header, error) from error
-
-
-def untrusted_types(data: bytes, definition: str) -> list[str]:
-    from clfzoo.models.trust import strangers_among, types_in
-
-    return sorted(strangers_among(types_in(data), definition))
 
 
 def changed_versions(header: Header) -> dict[str, str]:

@@ -30,8 +30,8 @@ def save_model(model: TrainedModel, path: str | os.PathLike[str]) -> None:
     content = {"model": replace(model, findings=()), "answers": answers}
     try:
         data = archive.pack(content, model.definition)
-        strangers = archive.untrusted_types(data, model.definition)
-        _check_answers(archive.unpack(data, archive.checked_header(data), strangers))
+        loaded, strangers = archive.unpack_own(data)
+        _check_answers(loaded)
     except Exception as error:
         raise InputError(
             f"{model.classifier} cannot be saved ({archive.cause(error)}). Its fitted state must "

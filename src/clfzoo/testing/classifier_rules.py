@@ -166,10 +166,7 @@ def saving(subject: Subject) -> None:
     if _is_registered(subject.recipe):
         loaded = round_trip(model, name)
     else:  # nothing vouches for its types, so whoever loads it must trust them
-        data = archive.pack(model, name)
-        loaded = archive.unpack(
-            data, archive.checked_header(data), archive.untrusted_types(data, name)
-        )
+        loaded, _ = archive.unpack_own(archive.pack(model, name))
     same = np.array_equal(_flat(model.predict(rows)), _flat(loaded.predict(rows)))
     require(same, "Once saved and loaded, it gave different predictions.")
 
