@@ -3,7 +3,6 @@
 import subprocess
 import sys
 import tracemalloc
-from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -19,8 +18,9 @@ from sklearn.tree import DecisionTreeClassifier
 from threadpoolctl import threadpool_limits
 
 import clfzoo
-from benchmarks.conftest import least_seconds, seconds
+from benchmarks.conftest import least_seconds
 from benchmarks.tables import brfss, generated, mixed
+from clfzoo.datasets.card import FOLDER
 from clfzoo.registry import resolve_classifiers
 
 PEERS = {
@@ -59,12 +59,12 @@ def fit_and_predict(estimator, table):
 @pytest.mark.parametrize("data", ["pima", "brfss"])
 @pytest.mark.parametrize("name", PEERS)
 def test_beside_scikit_learn(benchmark, ratio, request, name, data):
-    table, rounds = pd.read_csv(Path(__file__).parents[1] / "datasets" / "pima.csv"), 9
+    table, rounds = pd.read_csv(FOLDER / "pima.csv"), 9
     fit_and_predict(clfzoo.make(name), table)  # compiles
     if data == "brfss":
         table, rounds = brfss(request.getfixturevalue("public_data"), SAMPLED.get(name)), 2
     benchmark.pedantic(fit_and_predict, (clfzoo.make(name), table), rounds=rounds)
-    theirs = min(seconds(fit_and_predict, PEERS[name], table) for _ in range(rounds))
+    theirs = least_seconds(rounds, fit_and_predict, PEERS[name], table)
     ratio(theirs, benchmark.stats["min"])
 
 
@@ -74,7 +74,7 @@ def test_start_up_beside_importing_pandas(benchmark, ratio, arguments):
         subprocess.run([sys.executable, *words], check=True, capture_output=True)
 
     benchmark.pedantic(python, ("-m", "clfzoo", *arguments), rounds=7)
-    ratio(min(seconds(python, "-c", "import pandas") for _ in range(7)), benchmark.stats["min"])
+    ratio(least_seconds(7, python, "-c", "import pandas"), benchmark.stats["min"])
 
 
 @pytest.mark.parametrize("name", LINEAR)

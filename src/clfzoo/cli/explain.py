@@ -1,10 +1,9 @@
 from pathlib import Path
-from typing import Annotated, Any
-
-import typer
+from typing import Annotated
 
 import clfzoo
 from clfzoo.cli import options
+from clfzoo.cli.options import option
 from clfzoo.cli.output import notify, show, show_sheet
 from clfzoo.cli.predict import ModelFile, Trust
 from clfzoo.report.text import harmless
@@ -13,17 +12,13 @@ from clfzoo.report.text import harmless
 MAX_SHOWN, MAX_CLASSES_SHOWN = 50, 3
 
 
-def _option(metavar: str, text: str, *names: str) -> Any:
-    return typer.Option(*names, metavar=metavar, help=text, show_default=False)
-
-
-Out = Annotated[Path | None, _option("FOLDER", "Write the plots there.", "-o", "--out")]
-Row = Annotated[int | None, _option("N", "The row to plot on its own, from 0. [default: 0]")]
-Label = Annotated[str | None, _option("LABEL", "The class to explain.", "--class")]
-Rows = Annotated[int | None, _option("N", "Rows to explain. [default: up to 200]")]
-Background = Annotated[int | None, _option("N", "Rows to compare with. [default: up to 50]")]
-Seed = Annotated[int | None, _option("N", "Seeds the sampling. [default: 1]")]
-TimeLimit = Annotated[float | None, _option("SECONDS", "Stop there; 0 is never. [default: 60]")]
+Out = Annotated[Path | None, option("FOLDER", "Write the plots there.", "-o", "--out")]
+Row = Annotated[int | None, option("N", "The row to plot on its own, from 0. [default: 0]")]
+Label = Annotated[str | None, option("LABEL", "The class to explain.", "--class")]
+Rows = Annotated[int | None, option("N", "Rows to explain. [default: up to 200]")]
+Background = Annotated[int | None, option("N", "Rows to compare with. [default: up to 50]")]
+Seed = Annotated[int | None, option("N", "Seeds the sampling. [default: 1]")]
+TimeLimit = Annotated[float | None, option("SECONDS", "Stop there; 0 is never. [default: 60]")]
 
 
 def explain(

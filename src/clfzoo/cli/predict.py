@@ -9,7 +9,7 @@ from clfzoo.cli import options
 from clfzoo.cli.output import notify, show_sheet
 from clfzoo.report.text import harmless
 
-MAX_TABLE_ROWS = 1000
+MAX_TABLE_ROWS = 1000  # more would scroll out of a terminal
 
 ModelFile = Annotated[Path, typer.Argument(metavar="MODEL", help="A file that `train` wrote.")]
 Trust = Annotated[

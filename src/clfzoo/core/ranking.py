@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from clfzoo.arrays import Codes, Floats, Ints
+from clfzoo.arrays import Codes, Floats, Ints, dense
 from clfzoo.core.jit import inlined, lean_kernel
 
 _SORTED_CELLS = 2**18  # at once, unless one column has more
@@ -16,7 +16,7 @@ def rank_cells(values: Floats, arity: Ints) -> tuple[Codes, Ints, Floats]:
     step = _SORTED_CELLS // max(values.shape[1], 1) + 1
     for first in range(0, len(values), step):
         part = slice(first, first + step)
-        cells = np.require(values[part], np.float64, ["C", "W"])
+        cells = dense(values[part].astype(np.float64, copy=False))
         ordered = cells if arity[part].all() else np.sort(cells)
         found = np.empty(cells.size + arity[part].sum())
         n_found = _rank(cells, ordered, arity[part], codes[part], counts[1:][part], found)

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from clfzoo.arrays import Codes, Floats, Ints
+from clfzoo.arrays import Codes, Floats, Ints, dense
 from clfzoo.core.billing import Bill, billing, charge
 from clfzoo.core.folds import deal_folds
 from clfzoo.data.dataset import Column, Dataset, Schema, Target
@@ -96,7 +96,7 @@ class Rows:
     def by_row(self) -> Floats:
         """Rows x columns."""
         return self.shared(
-            "by_row", lambda: _dense((self.table.values if self._is_whole else self.values).T)
+            "by_row", lambda: dense((self.table.values if self._is_whole else self.values).T)
         )
 
     @property
@@ -136,7 +136,7 @@ class Rows:
         return len(index) == self.table.values.shape[1] and bool((index[1:] > index[:-1]).all())
 
     def _own(self, cells: np.ndarray) -> np.ndarray:
-        return _dense(cells) if self._is_whole else cells.take(self.index, axis=1)
+        return dense(cells) if self._is_whole else cells.take(self.index, axis=1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -204,11 +204,6 @@ class Sample(Rows):
             held_out = folds == fold
             if held_out.any() and not held_out.all():
                 yield self.take(np.flatnonzero(~held_out)), np.flatnonzero(held_out)
-
-
-def _dense(cells: np.ndarray) -> np.ndarray:
-    """As kernels take it. A read-only array would be another type, and compile them again."""
-    return np.require(np.asarray(cells), requirements=["C", "W"])
 
 
 def _rows_within(value: object) -> Iterator[Rows]:

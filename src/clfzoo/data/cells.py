@@ -1,5 +1,7 @@
-"""Splitting lines into columns of text through Arrow, which is many times as fast as Python."""
+"""Splitting text into lines, and lines into columns."""
 
+import re
+from collections.abc import Iterator
 from typing import Any
 
 import pyarrow as pa
@@ -7,12 +9,21 @@ from pyarrow import csv
 
 from clfzoo.data.texts import TEXT
 
+_LINE = re.compile(r"[^\n]*\n|[^\n]+")
 _BLOCK = 1 << 20  # bytes that Arrow parses at once; no line may be longer
 _BLOCK_FOR_EACH_COLUMN = 10_000
 
 
+def lines_of(text: str) -> Iterator[str]:
+    """One at a time, each with its line end."""
+    return (line[0] for line in _LINE.finditer(text))
+
+
 def split_cells(text: str, width: int, skipped: int, **syntax: Any) -> pa.Table | None:
-    """Read all but the first lines, or return None if they do not each have `width` cells."""
+    """Read all but the first lines, or return None if they do not each have `width` cells.
+
+    Arrow does this many times as fast as Python.
+    """
     keys = [str(position) for position in range(width)]
     block_size = max(_BLOCK, _BLOCK_FOR_EACH_COLUMN * width)
     try:

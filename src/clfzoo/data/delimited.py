@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from clfzoo.data.cells import split_cells
+from clfzoo.data.cells import lines_of, split_cells
 from clfzoo.data.header import SAMPLE_ROWS, NumberedRow, find_header
 from clfzoo.data.layout import finished_table, table_from_rows
 from clfzoo.data.limits import MAX_CELLS, check_shape
@@ -20,7 +20,6 @@ from clfzoo.errors import InputError
 _SEPARATORS = "\t;|,"
 _QUOTED = re.compile(r'"[^"]*"')
 _NOT_SEPARATOR = re.compile(f"[^{_SEPARATORS}\n]+")
-_LINE = re.compile(r"[^\n]*\n|[^\n]+")
 
 
 def read_delimited(text: str) -> Table:
@@ -29,13 +28,9 @@ def read_delimited(text: str) -> Table:
     return _regular_table(text, separator, mark) or table_from_rows(_rows(text, separator), mark)
 
 
-def _lines(text: str) -> Iterator[str]:
-    return (line[0] for line in _LINE.finditer(text))
-
-
 def _separator(text: str) -> str:
     """Sniff the separators alone, since titles and quoted text mislead the sniffer."""
-    head = "".join(islice(filter(str.strip, _lines(text)), SAMPLE_ROWS))
+    head = "".join(islice(filter(str.strip, lines_of(text)), SAMPLE_ROWS))
     lines = _NOT_SEPARATOR.sub("", _QUOTED.sub("", head)).splitlines() or [""]
     if not (typical := median(map(len, lines[len(lines) // 2 :]))):
         return " " if all(" " in line.strip() for line in head.splitlines()[-5:]) else ","
@@ -53,7 +48,7 @@ def _rows(text: str, separator: str) -> Iterator[NumberedRow]:
     pending: list[str] = []
 
     def recorded() -> Iterator[str]:
-        for line in _lines(text):
+        for line in lines_of(text):
             pending.append(line)
             yield line.strip(" \n") + "\n" if separator == " " else line
 
@@ -88,8 +83,10 @@ def _regular_table(text: str, separator: str, mark: str) -> Table | None:
 
     syntax = {"delimiter": separator, "newlines_in_values": has_quotes}
     cells = split_cells(text, width, skipped, invalid_row_handler=note_short, **syntax)
-    n_lines = text.count("\n") + (text[-1] != "\n") - skipped if has_quotes else None
-    if cells is None or n_lines not in (None, cells.num_rows + len(short)):
+    if cells is None:
+        return None
+    n_read = skipped + cells.num_rows + len(short)
+    if has_quotes and n_read != text.count("\n") + (text[-1] != "\n"):
         return None
     if short:
         padded = text.split("\n")

@@ -78,22 +78,17 @@ def _numeric(table: Table, name: str, column: Column) -> Field:
 def _nominal(table: Table, name: str, column: Column) -> Field:
     """A cell matches a value as it stands, else without case and spaces, else as a number."""
     texts = Texts.of(table.frame[name])
-    values = list(enumerate(column.values or ()))
-    exact = {value: code for code, value in values if value}
+    exact = {value: code for code, value in enumerate(column.values or ()) if value}
     spellings = texts.spellings.to_pylist()
-    if all(spelling in exact or not spelling for spelling in spellings):
-        return Field(
-            column, np.array([exact.get(s, np.nan) for s in spellings], float)[texts.codes]
-        )
-    known = {folded(value): code for code, value in reversed(values)}
-    numbers = parse_numbers(texts, table.decimal_mark)
-    by_number = {} if numbers.unit else _by_number(values)
-    codes = np.full(len(spellings), np.nan)
-    for position, spelling in enumerate(spellings):
-        code = exact.get(spelling, exact.get(spelling.strip()))
-        if code is None and not texts.is_missing[position]:
-            code = known.get(folded(spelling), by_number.get(value_text(numbers.values[position])))
-        codes[position] = np.nan if code is None else code
+    codes = np.array([exact.get(s, exact.get(s.strip(), np.nan)) for s in spellings], np.float64)
+    if unmatched := np.flatnonzero(np.isnan(codes) & ~texts.is_missing).tolist():
+        values = list(enumerate(column.values or ()))
+        known = {folded(value): code for code, value in reversed(values)}
+        numbers = parse_numbers(texts, table.decimal_mark)
+        by_number = {} if numbers.unit else _by_number(values)
+        for position in unmatched:
+            as_number = by_number.get(value_text(numbers.values[position]), np.nan)
+            codes[position] = known.get(folded(spellings[position]), as_number)
     unseen = np.isnan(codes) & ~texts.is_missing & (texts.counts > 0)
     if not unseen.any():
         return Field(column, codes[texts.codes])

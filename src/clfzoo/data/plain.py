@@ -10,11 +10,10 @@ from clfzoo.arrays import Floats
 from clfzoo.data.frames import holds_plain_numbers
 from clfzoo.data.numbers import EXACT_WHOLE
 from clfzoo.data.table import Table
-from clfzoo.data.texts import MISSING, flags, matching
+from clfzoo.data.texts import matching, spell_missing
 
 _MAX_ROWS = 2000  # in more, the cells cost more than the columns
 _COLUMNS_AT_ONCE = 1000
-_MISSING = pa.array(sorted(MISSING))
 
 
 def plain_cells(table: Table, names: Sequence[str]) -> Iterator[Floats | None]:
@@ -39,7 +38,7 @@ def _from_texts(table: Table, names: Sequence[str]) -> dict[str, Floats]:
     lists = [column.dictionary for column in columns.values()]
     spellings, mark = pa.chunked_array(lists, pa.string()).combine_chunks(), table.decimal_mark
     is_number = matching(spellings, rf"-?(?:0|[1-9]\d{{0,14}})(?:[{mark}]\d+)?(?:[eE][-+]?\d\d?)?")
-    is_plain = is_number | flags(pc.is_in(spellings, _MISSING))
+    is_plain = is_number | spell_missing(spellings)
     figures = pc.if_else(is_number, spellings, None)
     figures = figures if mark == "." else pc.replace_substring(figures, mark, ".")
     numbers = figures.cast(pa.float64()).to_numpy(zero_copy_only=False)

@@ -75,7 +75,7 @@ class Texts:
 
     @cached_property
     def is_missing(self) -> Flags:
-        return flags(pc.is_in(self.trimmed, _MISSING))
+        return spell_missing(self.trimmed)
 
     @cached_property
     def may_be_figure(self) -> Flags:
@@ -120,6 +120,10 @@ def nominal_values(texts: Texts, *, fold_case: bool, sort: bool) -> Values:
 def folded(text: str) -> str:
     """What two spellings of one name or value have in common."""
     return " ".join(unicodedata.normalize("NFKC", text).translate(_PLAIN).casefold().split())
+
+
+def spell_missing(texts: pa.Array) -> Flags:
+    return flags(pc.is_in(texts, _MISSING))
 
 
 def matching(texts: pa.Array, pattern: str) -> Flags:

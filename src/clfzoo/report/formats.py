@@ -72,10 +72,8 @@ def to_table(sheet: Sheet) -> Table | Segments:
 def _padded(sheet: Sheet) -> str:
     columns = []
     for position, cells in enumerate(zip(*_escaped(sheet, str), strict=True)):
-        width, pad = (
-            max(map(cell_len, cells)),
-            str.rjust if sheet.is_numeric(position) else str.ljust,
-        )
+        width = max(map(cell_len, cells))
+        pad = str.rjust if sheet.is_numeric(position) else str.ljust
         columns.append([pad(cell, width + len(cell) - cell_len(cell)) for cell in cells])
     head, *body = ("  ".join(row) for row in zip(*columns, strict=True))
     return "".join(f"{line.rstrip()}\n" for line in (head, "─" * cell_len(head), *body))

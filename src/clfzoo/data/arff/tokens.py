@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from clfzoo.data.cells import lines_of
 from clfzoo.errors import InputError
 
 # A quoted token keeps its opening quote, so that '?' and '{' differ from ? and {.
@@ -11,7 +12,6 @@ _TOKEN = re.compile(r"""'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+"|%.*|[{}'"]|[^\
 _SPECIAL = re.compile(r"""['"%{}]""")
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|.)", re.S)
 _ESCAPED = {"n": "\n", "r": "\r", "t": "\t"}
-_LINE = re.compile(r"[^\n]*\n?")
 
 Lines = Iterator[tuple[int, list[str]]]
 
@@ -22,8 +22,7 @@ def error_at(number: int, problem: str) -> InputError:
 
 def tokenised(text: str) -> Lines:
     """Yield the number and tokens of each line that has any. Commas count as white space."""
-    for number, match in enumerate(_LINE.finditer(text), 1):
-        line = match[0].removesuffix("\n")
+    for number, line in enumerate(lines_of(text), 1):
         if _SPECIAL.search(line):
             found = [token for token in _TOKEN.findall(line) if token[0] != "%"]
             if "'" in found or '"' in found:
