@@ -50,6 +50,14 @@ def compare(
     Returns
     -------
     Results
+        The scores, the predictions, and which classifiers could be the best.
+
+    Raises
+    ------
+    InputError
+        If the data or an option cannot be used.
+    Interrupted
+        On Ctrl-C. It holds what had finished.
 
     Examples
     --------
@@ -78,12 +86,17 @@ def run(
     ----------
     experiment : path or mapping
         A TOML file, or a mapping with the same keys: `data` and the options of `compare`.
-    out, report, progress
-        As for `compare`.
+    out : path, optional
+        Keep the run in this folder. The same call resumes it.
+    report : bool
+        With `out`, also write the HTML report.
+    progress : bool
+        Show progress on stderr.
 
     Returns
     -------
     Results
+        As from `compare`.
     """
     if isinstance(experiment, Mapping):
         experiment = Experiment.of(experiment)
@@ -103,7 +116,7 @@ def run(
 
 
 def load(folder: PathLike) -> "Results":
-    """Read all that a run folder holds. No code in it is run.
+    """Read all that a run folder holds, even during the run. No code in it is run.
 
     Parameters
     ----------
@@ -113,6 +126,7 @@ def load(folder: PathLike) -> "Results":
     Returns
     -------
     Results
+        Every classifier that was run with that folder.
     """
     from clfzoo.runner.run_folder import load_run
 
@@ -128,6 +142,15 @@ def make(name: str, **params: Any) -> Any:
         As for `compare`, such as "bagging-j48:rounds=50" or "weka.classifiers.trees.J48 -C 0.1".
     **params
         More parameters. Those that start with `base__` go to a wrapper's classifier.
+
+    Returns
+    -------
+    estimator
+        Not yet fitted.
+
+    Examples
+    --------
+    >>> model = clfzoo.make("bagging-j48", rounds=50, base__confidence=0.1).fit(X, y)
     """
     from clfzoo.classifiers.estimators import as_estimator
 
@@ -150,7 +173,8 @@ def describe(data: Any, *, table_one: bool = False, **options: Any) -> Any:
 
     Returns
     -------
-    Description, or DataFrame
+    Description or DataFrame
+        A DataFrame with `table_one=True`.
     """
     from clfzoo.data import describing
 
@@ -174,7 +198,9 @@ def select(data: Any, *, voters: Any = None, **options: Any) -> "pd.DataFrame":
     Returns
     -------
     DataFrame
-        A row for each feature, with its `category` where a named dataset gives one.
+        A row for each feature. A column for each voter, `votes` and `kept` give the vote on all the
+        rows. `wins` is how many of the training `folds` kept the feature. A named dataset may add
+        its `category`.
     """
     from clfzoo.core.sample import Sample
     from clfzoo.report.wording import data_line, protocol_line

@@ -28,14 +28,9 @@ if TYPE_CHECKING:
 class Results:
     """What `compare`, `run` and `load` return. `print` shows the table and the answer.
 
-    Attributes
-    ----------
-    summary, folds, predictions, splits, findings, per_class, selections, sites : DataFrame
-        What happened.
-    winners, variant_tests, baseline_tests, mean_ranks : DataFrame
-        What it shows.
-    best : str or None
-        The winner, which `train` fits.
+    Start with `summary`, `best` and `train`. Most tables name their rows by `dataset`, `variant`
+    and `classifier`, where `variant` is "plain" or an item of `with_`. Repeats, folds and rows
+    count from 0.
     """
 
     def __init__(self, run: Run) -> None:
@@ -58,57 +53,90 @@ class Results:
 
     @cached_property
     def summary(self) -> pd.DataFrame:
-        """A row for each dataset, variant and classifier, best first, with every measure."""
+        """A row for each dataset, variant and classifier, best first.
+
+        `status` says whether it finished, and `reason` why not. Each measure has its mean and its
+        `_sd` over the folds. `tied_with_best` says that it could be the best, with `p_vs_best`.
+        `rows` is how many rows were scored, and the times are `fit_seconds` and `predict_seconds`.
+        """
         return tables.summary(self.comparison)
 
     @cached_property
     def folds(self) -> pd.DataFrame:
-        """A row for each fold of each `ok` classifier, with what its steps and tuning chose."""
+        """A row for each `repeat` and `fold` of each classifier that finished.
+
+        It has the measures and the times, and any `selected` columns, tuned `parameters`,
+        `threshold`, `site` or `period`. Parameters of `{}` mean that the defaults won.
+        """
         return tables.folds(self.comparison)
 
     @cached_property
     def predictions(self) -> pd.DataFrame:
-        """Each test row's classes, with `probability_LABEL` or `score_LABEL` columns."""
+        """A row for each classifier and test row.
+
+        The columns are `repeat`, `fold`, `row`, `actual`, `predicted`, and for each class
+        `probability_LABEL`, or `score_LABEL` from a classifier that gives no probabilities.
+        """
         return tables.predictions(self.comparison)
 
     @cached_property
     def splits(self) -> pd.DataFrame:
-        """The test rows of each fold."""
+        """The test rows of each fold: `dataset`, `repeat`, `fold` and `row`."""
         return tables.splits(self.comparison)
 
     @cached_property
     def findings(self) -> pd.DataFrame:
-        """What was noticed in the data or while fitting, and what was done about it."""
+        """What was noticed in the data or while fitting, and what was done about it.
+
+        The columns are `dataset`, `kind`, `column` and `message`.
+        """
         return tables.findings(self.comparison)
 
     @cached_property
     def per_class(self) -> pd.DataFrame:
-        """Each class against the rest."""
+        """Each `class` against the rest.
+
+        It has `rows`, `precision`, `recall`, `specificity`, `f_measure`, `mcc`, `roc_auc` and
+        `pr_auc`.
+        """
         return per_class(self.comparison)
 
     @cached_property
     def selections(self) -> pd.DataFrame:
-        """In how many training folds the selectors, or their vote, kept each feature."""
+        """In how many of the training `folds` each `feature` was `selected`, and that `share`."""
         return tables.selections(self.comparison)
 
     @cached_property
     def winners(self) -> pd.DataFrame:
-        """Each dataset's best: its bias-corrected score, and whether that beats chance."""
+        """Each dataset's best classifier, with its `score` in the `measure` that ranks.
+
+        `corrected` is the score to expect, from `low` to `high`. `chance` is the baseline, and
+        `beats_chance` says whether the whole interval beats it. `n_tied` others could be the best.
+        """
         return tables.winners(self.comparison)
 
     @cached_property
     def variant_tests(self) -> pd.DataFrame:
-        """Each classifier's variant against its plain form, in the measure that ranks."""
+        """Each classifier's variant against its plain form, in the measure that ranks.
+
+        The columns are `plain`, `score`, `change`, `p_value`, `p_holm` and `effect`: 1 for better,
+        -1 for worse and 0 for undecided. `roc_auc`, `brier` and `observed_expected`, each also with
+        `_plain`, show what else the variant changed.
+        """
         return tables.variant_tests(self.comparison)
 
     @cached_property
     def baseline_tests(self) -> pd.DataFrame:
-        """Under `baseline=`: each classifier against it, with its wins, ties and losses."""
+        """Under `baseline=`: each classifier against that one.
+
+        The columns are `measure`, `score`, `difference`, `p_value`, `effect`, and the `wins`,
+        `ties` and `losses` over the datasets.
+        """
         return baseline_tests(self.comparison)
 
     @cached_property
     def mean_ranks(self) -> pd.DataFrame:
-        """Over several datasets, best first."""
+        """Over several datasets: each classifier's `mean_rank` and `tied_with_best`."""
         return tables.mean_ranks(self.comparison)
 
     @property
@@ -118,7 +146,10 @@ class Results:
 
     @cached_property
     def sites(self) -> pd.DataFrame:
-        """Under `site=` or `time=`: each classifier's scores there, with their 95% intervals."""
+        """Under `site=` or `time=`: each classifier's scores at each `site` or period.
+
+        It has `rows`, `positives`, and each shown measure with its 95% `_low` and `_high`.
+        """
         return site_frame(self.comparison)
 
     @property
@@ -156,13 +187,14 @@ class Results:
         Returns
         -------
         TrainedModel
+            Ready to predict new rows.
         """
         from clfzoo.models.training import train_from
 
         return train_from(self.comparison, classifier, variant, dataset, out)
 
     def measure_of(self, record: DatasetRecord) -> MeasureSpec:
-        """The measure that ranks on an entry's `dataset`."""
+        """Return the measure that ranks on an entry's `dataset`."""
         return self.comparison.measure_of(record)
 
     def write_report(self, folder: str | os.PathLike[str]) -> Path:
