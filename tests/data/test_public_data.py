@@ -29,7 +29,7 @@ def test_pima_has_only_its_zeros_to_report(public_data):
     dataset = load_dataset(public_data / "pima.csv")
     assert kinds(dataset) == {"zeros"} and dataset.groups is None
     assert (
-        "zeros: Glucose (5 rows), BloodPressure (35 rows), SkinThickness (227 rows), "
+        "missing: Glucose (5 rows), BloodPressure (35 rows), SkinThickness (227 rows), "
         "Insulin (374 rows), BMI (11 rows)."
     ) in message(dataset, "zeros")
 

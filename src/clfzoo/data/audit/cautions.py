@@ -53,7 +53,7 @@ def dates_and_zeros(evidence: Evidence) -> Iterator[Decision]:
             remark = "Dates were read as days since 1970"
             yield Decision(Note("date", variable.name, remark, remedy="--drop omits them."))
         elif variable.is_measurement and zeros_stand_apart(variable.levels, variable.sizes):
-            remark = "Zeros that probably mean missing were left as zeros"
-            remedy = "--steps zeros-missing reads them as missing."
+            remark = "Zeros that probably mean missing"
+            remedy = "They count as zeros unless you give --steps zeros-missing."
             detail = counted(variable.sizes[0], "row")
             yield Decision(Note("zeros", variable.name, remark, detail, remedy))
