@@ -15,9 +15,21 @@ from clfzoo.data.dataset import Schema
 
 
 class Prediction(NamedTuple):
+    """What a `Model` says of some rows.
+
+    Attributes
+    ----------
+    labels : ndarray of int
+        Each row's class, as a position among the target's classes.
+    scores : ndarray of shape (rows, classes), or None
+        The higher, the likelier.
+    is_probability : bool
+        Whether the scores are probabilities, rather than decision scores.
+    """
+
     labels: Ints
-    scores: Floats | None  # rows x classes; the higher, the likelier
-    is_probability: bool  # whether the scores are probabilities, rather than decision scores
+    scores: Floats | None
+    is_probability: bool
 
     @classmethod
     def of(cls, probabilities: Floats) -> "Prediction":
@@ -46,7 +58,8 @@ class Model(ABC):
     """
 
     @abstractmethod
-    def predict(self, rows: Rows) -> Prediction: ...
+    def predict(self, rows: Rows) -> Prediction:
+        """Predict the rows, whose `values` are columns x rows, with NaN for a missing cell."""
 
     def describe(self, schema: Schema) -> str | None:
         """The model as text, if a person could read it."""

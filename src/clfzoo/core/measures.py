@@ -19,14 +19,28 @@ from clfzoo.data.dataset import Target
 
 @dataclass(frozen=True, eq=False)
 class Outcomes:
-    """Actual and predicted classes, as positions among the target's classes."""
+    """Actual and predicted classes, as positions among the target's classes.
+
+    Attributes
+    ----------
+    actual, predicted : ndarray of int
+        One for each test row.
+    scores : ndarray of shape (rows, classes), or None
+        The higher, the likelier.
+    is_probability : bool
+        Whether the scores are probabilities.
+    n_classes : int
+        How many classes the target has.
+    positive : int or None
+        The positive class. None with more than two.
+    """
 
     actual: Ints
     predicted: Ints
-    scores: Floats | None  # rows x classes
-    is_probability: bool  # whether the scores are probabilities
+    scores: Floats | None
+    is_probability: bool
     n_classes: int
-    positive: int | None  # None with more than two classes
+    positive: int | None
 
     @classmethod
     def of(cls, actual: Ints, prediction: Prediction, target: Target) -> "Outcomes":

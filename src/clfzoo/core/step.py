@@ -36,7 +36,8 @@ class Step(Configurable, ABC):
     """Cleans, samples, derives or selects. It sees training rows only."""
 
     @abstractmethod
-    def prepare(self, train: Sample, seed: int) -> Prepared: ...
+    def prepare(self, train: Sample, seed: int) -> Prepared:
+        """Return the prepared training rows, and the transform for new rows, if they need one."""
 
 
 class Pipeline(Learner):

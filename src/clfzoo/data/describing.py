@@ -29,6 +29,7 @@ class Description:
     Attributes
     ----------
     name : str
+        The file's or the dataset's.
     n_rows : int
         The input's rows, with a class or not.
     dataset : Dataset or None
@@ -38,6 +39,7 @@ class Description:
     classes : DataFrame
         Each class's rows and share.
     findings : tuple of Finding
+        What was noticed, each with its `kind`, `column` and `message`.
     refusal : str or None
         Why there is no `dataset`.
     positive : label or None

@@ -20,14 +20,30 @@ _MAX_SHOWN, _MAX_CLASSES_SHOWN = 50, 3
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Explanation:
-    """For each row and class, `base` plus the columns' values is the model's output."""
+    """For each row and class, `base` plus the columns' values is the model's output.
+
+    Attributes
+    ----------
+    values : ndarray of shape (rows, columns, classes)
+        The SHAP values.
+    cells : ndarray of shape (rows, columns)
+        The rows that were explained.
+    rows : ndarray of int
+        Their positions in the data. The single-row plot shows the first.
+    base : ndarray of shape (classes,)
+        The background rows' mean output.
+    unit : str
+        What the output is: "probability", "score" or "vote".
+    notes : tuple of str
+        What was sampled, or cut short.
+    """
 
     schema: Schema
-    rows: Ints  # positions among the data's rows; the single-row plot shows the first
-    cells: Floats  # rows x columns
-    values: Floats  # rows x columns x classes
-    base: Floats  # the background's mean output for each class
-    unit: str  # probability, score or vote
+    rows: Ints
+    cells: Floats
+    values: Floats
+    base: Floats
+    unit: str
     label: int | None  # the class in question: the one asked for, or the positive one
     predicted: int  # the first row's class
     notes: tuple[str, ...]

@@ -242,6 +242,7 @@ def load_model(path: str | os.PathLike[str], *, trust: Any = ()) -> TrainedModel
     Parameters
     ----------
     path : path
+        The model file. Load only one from a source that you trust.
     trust : list or str, optional
         More types to allow, or their full names. Loading them may run any code.
 

@@ -84,6 +84,13 @@ def register(plugin: object, name: str | None = None) -> None:
     """Add a module or object with hook implementations, for the rest of this process.
 
     It replaces what was registered under the same name, as when a notebook's cell runs again.
+
+    Parameters
+    ----------
+    plugin : module or object
+        Its functions or methods that `clfzoo.hookimpl` marks return lists of specs.
+    name : str, optional
+        By default, that of the module or the class.
     """
     name = name or str(getattr(plugin, "__name__", type(plugin).__name__))
     for earlier in [each for each in registry().plugins if (each.name, each.version) == (name, "")]:

@@ -25,12 +25,32 @@ CLOSE = 0.02  # a published figure this near to our run of its protocol needs no
 
 @dataclass(frozen=True, eq=False)
 class Reproduction:
+    """What `reproduce` returns.
+
+    Attributes
+    ----------
+    title : str
+        The paper's.
+    measure : str
+        The one that the paper ranks by.
+    table : DataFrame
+        A row for each `dataset`, `variant`, `classifier` and `measure`, with the scores
+        `published`, `paper_protocol` and `leak_free`. `leaks` and `cause` explain the gap between
+        the last two, and `published_gap` one of over 0.02 between the first two.
+    verdicts : DataFrame
+        `claim`, `dataset`, `measure`, `verdict` and `evidence`.
+    protocols : dict
+        For each dataset, the rows, folds and trials that were used.
+    notes : list of str
+        What was cut or skipped.
+    """
+
     title: str
-    measure: str  # the one that the paper ranks by
-    table: pd.DataFrame  # COLUMNS
-    verdicts: pd.DataFrame  # claim, dataset, measure, verdict, evidence
-    protocols: dict[str, list[str]]  # for each dataset: the rows, folds and trials that were used
-    notes: list[str]  # what was cut or skipped
+    measure: str
+    table: pd.DataFrame
+    verdicts: pd.DataFrame
+    protocols: dict[str, list[str]]
+    notes: list[str]
 
     def __repr__(self) -> str:
         table = self.table.loc[:, :"leaks"].to_string(index=False, float_format="%.3f")

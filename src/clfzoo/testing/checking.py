@@ -17,7 +17,15 @@ from clfzoo.testing.subject import Subject
 def check(what: Any) -> list[RuleResult]:
     """Try every rule on all that a plugin offers, or on a classifier.
 
-    A classifier is a name or `@group` as for `--classifiers`, a ClassifierSpec or an estimator.
+    Parameters
+    ----------
+    what : str, ClassifierSpec or estimator
+        A plugin's name, or a classifier or `@group` as for `--classifiers`.
+
+    Returns
+    -------
+    list of RuleResult
+        Each has `name`, `rule`, `result` ("passed", "failed" or "skipped"), `reason` and `fix`.
     """
     return [outcome for subject in _subjects(what) for outcome in _judged(*subject)]
 

@@ -21,10 +21,18 @@ MAX_ROWS_DOC = (
 
 
 class Choice(NamedTuple):
-    """A selector's verdict on each column."""
+    """A selector's verdict on each column.
+
+    Attributes
+    ----------
+    chosen : ndarray of bool
+        Whether to keep each column.
+    scores : ndarray of float
+        The higher, the better.
+    """
 
     chosen: Flags
-    scores: Floats  # the higher, the better
+    scores: Floats
 
     @property
     def kept(self) -> Ints:
