@@ -46,6 +46,15 @@ def test_predict_streams_what_python_returns_and_keeps_labels_text(run):
     assert "\x1b" not in run("predict m d.csv --format table")[1]
 
 
+def test_predict_saves_for_excel_and_replaces_only_its_own_predictions(run):
+    for _ in range(2):
+        assert run("predict m d.csv -o p.csv")[:2] == (0, "")
+    assert Path("p.csv").read_text("utf-8") == "\ufeff" + run("predict m d.csv")[1]
+    before = Path("d.csv").read_bytes()
+    assert run("predict m d.csv -o d.csv")[0] == run("predict m d.csv -o q --format json")[0] == 2
+    assert Path("d.csv").read_bytes() == before and not Path("q").exists()
+
+
 def test_predict_reports_unseen_values_and_missing_columns(run, table):
     table.assign(colour="mauve").to_csv("new.csv", index=False)
     status, _, err = run("predict m new.csv")

@@ -16,7 +16,7 @@ TableOne = Annotated[
 def describe(
     data: Data, *, table_one: TableOne = False, format: Format = "table", **options: Any
 ) -> None:
-    """Show how each column is read, the class balance and the findings."""
+    """Show how a table is read, and what the audit finds."""
     from clfzoo.report.formats import Sheet, to_table
     from clfzoo.report.paper import table_one_sheet
     from clfzoo.report.terminal import bullets

@@ -27,7 +27,10 @@ def evaluate(
     format: Format = "table",
     **options: Any,
 ) -> None:
-    """Score a saved model on labelled rows, with intervals, calibration and thresholds."""
+    """Score a saved model on labelled rows.
+
+    It gives each measure with its interval, the calibration, and a table of thresholds.
+    """
     from clfzoo.report.validation import views
 
     trained = clfzoo.load_model(model, trust=trust)

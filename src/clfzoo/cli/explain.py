@@ -24,7 +24,7 @@ def explain(
     format: Format = "table",
     **options: Any,
 ) -> None:
-    """Show which columns drive a model's predictions, by their SHAP values."""
+    """Show which columns drive a model, by their SHAP values."""
     from clfzoo.models.destinations import checked_folder
     from clfzoo.report.formats import Sheet
 

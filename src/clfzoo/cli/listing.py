@@ -13,7 +13,7 @@ def listing(
     kind: Annotated[Kind, typer.Argument(case_sensitive=False)] = "classifiers",
     format: options.Format = "table",
 ) -> None:
-    """List the classifiers, steps, datasets, studies, plugins and more."""
+    """List the classifiers, steps, measures, datasets and more."""
     from clfzoo.registry import registry
     from clfzoo.registry.names import groups_of, is_prefix
     from clfzoo.report.formats import Sheet

@@ -25,7 +25,7 @@ def reproduce(
     format: Format = "table",
     **options: Any,
 ) -> int:
-    """Rerun a paper: its figures, its protocol, and the same without leaks."""
+    """Rerun a paper, with and without its leaks."""
     from clfzoo.report.formats import Sheet
     from clfzoo.studies.view import study_view, verdict_lines
 

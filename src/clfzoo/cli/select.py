@@ -10,7 +10,7 @@ Voters = Annotated[list[str] | None, option("LIST", "Selectors. [default: the ni
 
 @takes(*FOR_SELECT)
 def select(data: Data, *, voters: Voters = None, format: Format = "table", **options: Any) -> None:
-    """Show which selectors choose each feature, and how often it wins their vote."""
+    """Show which features the selectors vote for, and how often."""
     from clfzoo.report.formats import Sheet
     from clfzoo.report.votes import vote_view
 

@@ -25,7 +25,11 @@ DEFAULT_SEED = 1
 
 
 class Estimator(ClassifierMixin, BaseEstimator, Learner):
-    """Subclass this and a Learner, in that order. `fit` sets `classes_`, `schema_` and `model_`."""
+    """What each class in `clfzoo.classifiers` has, besides scikit-learn's usual methods.
+
+    Such a class derives from this and a Learner, in that order. `fit` sets `classes_`, `schema_`
+    and `model_`.
+    """
 
     class_weight: Literal["balanced"] | dict | None = parameter(
         default=None,

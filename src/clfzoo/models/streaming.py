@@ -2,12 +2,15 @@
 
 import json
 from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+
+from clfzoo.models.destinations import checked_destination, starts_with, write_file
 
 Spelling = Callable[[Any], str]
 
@@ -24,6 +27,13 @@ def csv_chunks(batches: Iterable[pd.DataFrame], cell: Spelling) -> Iterator[str]
         columns = [_spelled(batch[name], spell, is_json=False) for name in batch]
         heading = "" if number else ",".join(map(cell, batch.columns)) + "\n"
         yield heading + _joined(pc.binary_join_element_wise(*columns, _text(",")), "\n") + "\n"
+
+
+def save_csv(chunks: Iterable[str], path: Path) -> None:
+    """Write them, in place of older predictions with the same columns if there are any."""
+    content = "".join(chunks).encode("utf-8-sig")  # Excel knows UTF-8 only by this mark
+    has_same_columns = starts_with(content[: content.index(b"\n") + 1])
+    write_file(checked_destination(path, "a file of such predictions", has_same_columns), content)
 
 
 def json_chunks(batches: Iterable[pd.DataFrame]) -> Iterator[str]:
