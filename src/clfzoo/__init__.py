@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from clfzoo.models.training import train as train
     from clfzoo.registry import ClassifierSpec as ClassifierSpec
     from clfzoo.registry import DatasetSpec as DatasetSpec
+    from clfzoo.registry import Growth as Growth
     from clfzoo.registry import MeasureSpec as MeasureSpec
     from clfzoo.registry import Range as Range
     from clfzoo.registry import SelectorSpec as SelectorSpec
@@ -49,7 +50,7 @@ _NAMES = {
     "core.step": "Step",
     "errors": "InputError Notice",
     "registry": "hookimpl register",
-    "registry.specs": "ClassifierSpec DatasetSpec MeasureSpec Range SelectorSpec StepSpec",
+    "registry.specs": "ClassifierSpec DatasetSpec Growth MeasureSpec Range SelectorSpec StepSpec",
     "results": "Interrupted Results",
     "models.training": "train",
     "models.trained": "TrainedModel load_model",

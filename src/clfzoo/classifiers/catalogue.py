@@ -2,12 +2,14 @@
 
 from typing import Any
 
-from clfzoo.registry import ClassifierSpec
+from clfzoo.registry import ClassifierSpec, Growth
 
 DEFAULT = ("default",)
 STUDY = ("study", *DEFAULT)
 WEKA = ("weka", *STUDY)
 EXPLORER = ("explorer",)  # its members run under their Weka names, with Weka's defaults
+
+LOGISTIC_GROWTH = Growth(columns=1.2, categories=0.6, classes=1.1)
 
 LANDWEHR = (
     "N. Landwehr, M. Hall and E. Frank (2005). Logistic model trees. Machine Learning 59(1-2), "

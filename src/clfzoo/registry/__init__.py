@@ -10,10 +10,11 @@ from clfzoo.registry.names import (
     resolve_step,
 )
 from clfzoo.registry.plugins import register, registry
-from clfzoo.registry.recipes import ClassifierRecipe, Recipe
+from clfzoo.registry.recipes import ClassifierRecipe, Recipe, Shape
 from clfzoo.registry.specs import (
     ClassifierSpec,
     DatasetSpec,
+    Growth,
     MeasureSpec,
     Range,
     SelectorSpec,
@@ -24,10 +25,12 @@ __all__ = [
     "ClassifierRecipe",
     "ClassifierSpec",
     "DatasetSpec",
+    "Growth",
     "MeasureSpec",
     "Range",
     "Recipe",
     "SelectorSpec",
+    "Shape",
     "StepSpec",
     "find",
     "hookimpl",

@@ -59,6 +59,7 @@ def _check(spec: Any, expected: type[specs.Spec]) -> None:
     _require(isinstance(spec.params, Mapping), spec, "params", "a dict")
     if isinstance(spec, specs.ClassifierSpec):
         _require(isinstance(spec.cost, Real) and spec.cost >= 0, spec, "cost", "at least 0")
+        _require(isinstance(spec.growth, specs.Growth), spec, "growth", "a clfzoo.Growth")
         is_space = isinstance(spec.space, Mapping) and all(map(_is_domain, spec.space.values()))
         _require(is_space, spec, "space", "a dict of lists and of Ranges from low to high")
 

@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Self, TypeVar
 
 from clfzoo.errors import InputError, nearest
 from clfzoo.registry.importing import described, is_classifier, load_factory, printing_to_stderr
@@ -14,6 +14,19 @@ if TYPE_CHECKING:
     from clfzoo.core.step import Step
 
 SpecType = TypeVar("SpecType", bound=Spec)
+
+_FEWEST_COLUMNS = 8  # below this, the work for each row outweighs that for each cell
+_PREDICTING = 0.1  # a row's share of what it costs to fit, unless it is compared with every other
+
+
+class Shape(NamedTuple):
+    """What the time of a fit depends on."""
+
+    n_trained: int
+    n_tested: int
+    n_columns: int
+    n_inputs: int  # the columns, with one for each value of a nominal column
+    n_classes: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,10 +120,22 @@ class ClassifierRecipe(Recipe[ClassifierSpec]):
         learner = self._seeded(learner)
         return Pipeline(outside, learner) if outside else learner
 
-    def estimated_seconds(self, n_rows: int) -> float:
-        own = self.spec.cost * (n_rows / 1000) ** (2 if self.spec.quadratic else 1)
+    def estimated_seconds(self, shape: Shape) -> float:
+        """To fit and predict, from what the specs declare. It is often out by a factor of three."""
+        trained, tested, growth = shape.n_trained / 1000, shape.n_tested / 1000, self.spec.growth
+        own = (
+            self.spec.cost
+            * (
+                trained * (trained + tested)
+                if self.spec.quadratic
+                else trained + _PREDICTING * tested
+            )
+            * (max(shape.n_columns, _FEWEST_COLUMNS) / 20) ** growth.columns
+            * max(shape.n_inputs / max(shape.n_columns, 1), 1) ** growth.categories
+            * max(shape.n_classes - 1, 1) ** growth.classes
+        )
         inside = [each for each in self.parts() if isinstance(each, ClassifierRecipe)]
-        return own + self.spec.fits * sum(each.estimated_seconds(n_rows) for each in inside)
+        return own + self.spec.fits * sum(each.estimated_seconds(shape) for each in inside)
 
 
 def _built(value: Any) -> Any:

@@ -32,6 +32,25 @@ class Range:
 
 
 @dataclass(frozen=True)
+class Growth:
+    """How a classifier's time grows with a table, as powers: 0 is not at all, and 1 in proportion.
+
+    Parameters
+    ----------
+    columns : float, default=1
+        The power of the number of columns.
+    categories : float, default=0
+        That of the mean number of values of a column, where a numeric one counts as 1.
+    classes : float, default=0.35
+        That of the number of classes, less one.
+    """
+
+    columns: float = 1.0
+    categories: float = 0.0
+    classes: float = 0.35
+
+
+@dataclass(frozen=True)
 class Spec:
     """The fields that every kind of spec has.
 
@@ -98,9 +117,12 @@ class ClassifierSpec(Spec):
     wraps_steps : bool, default=False
         Whether the steps go inside a wrapper, to be refitted in its inner folds.
     cost : float, default=0.1
-        Rough seconds for a fold of 1,000 rows, so that the cheapest run first.
+        Rough seconds for a fold of 1,000 rows, 20 numeric columns and two classes. The cheapest run
+        first, and on a large table a costly one needs a better prospect to run on all rows.
     quadratic : bool, default=False
         Whether that grows with the square of the rows.
+    growth : Growth, optional
+        How it grows with the columns, their categories and the classes.
     fits : int, default=1
         How often a wrapper fits its learner, on top of its own cost.
     """
@@ -119,6 +141,7 @@ class ClassifierSpec(Spec):
     wraps_steps: bool = False
     cost: float = 0.1
     quadratic: bool = False
+    growth: Growth = Growth()
     fits: int = 1
 
 

@@ -34,9 +34,7 @@ class Job:
             self.task_seconds = (entry.fit_seconds + entry.predict_seconds) / len(entry.folds)
         else:
             fits = 1 + 2 * tuning.trials if tuning else 1
-            self.task_seconds = fits * self.candidate.recipe.estimated_seconds(
-                self.workload.dataset.n_rows
-            )
+            self.task_seconds = fits * self.candidate.recipe.estimated_seconds(self.workload.shape)
 
     @property
     def on_trial(self) -> bool:

@@ -6,6 +6,7 @@ import uuid
 import warnings
 from collections import OrderedDict
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,7 +21,7 @@ from clfzoo.core.timing import timed
 from clfzoo.data.dataset import Dataset
 from clfzoo.errors import InputError, Notice
 from clfzoo.evaluation.records import Failure, FoldResult
-from clfzoo.registry import Recipe
+from clfzoo.registry import Recipe, Shape
 from clfzoo.steps.building import build_step
 
 # A worker keeps each fold's shared work while the folds' rows fit in this many bytes,
@@ -35,6 +36,18 @@ class Workload:
     splits: Splits
     seed: int
     key: str = field(default_factory=lambda: uuid.uuid4().hex)
+
+    @cached_property
+    def shape(self) -> Shape:
+        """That of the split with the most training rows, and of a mean test set."""
+        splits, schema = self.splits, self.dataset.schema
+        n_tested = np.count_nonzero(splits.fold_of_row[0] >= 0) // splits.n_folds
+        n_trained = self.dataset.n_rows - n_tested
+        if splits.trained is not None:
+            n_trained = splits.trained.sum(axis=1).max()
+        n_inputs = sum(max(len(column.values or ()) - 1, 1) for column in schema.columns)
+        n_classes = len(np.unique(self.dataset.labels))
+        return Shape(int(n_trained), int(n_tested), len(schema.columns), n_inputs, n_classes)
 
 
 class Batch(NamedTuple):

@@ -1,13 +1,14 @@
 """The family `@functions`."""
 
-from clfzoo.classifiers.catalogue import EXPLORER, LANDWEHR, WEKA, built_in
-from clfzoo.registry import Range
+from clfzoo.classifiers.catalogue import EXPLORER, LANDWEHR, LOGISTIC_GROWTH, WEKA, built_in
+from clfzoo.registry import Growth, Range
 
 SMO = (
     "J. C. Platt (1999). Fast training of support vector machines using sequential "
     "minimal optimization. In B. Schölkopf, C. J. C. Burges and A. J. Smola (editors), "
     "Advances in Kernel Methods: Support Vector Learning, 185-208. MIT Press."
 )
+_KERNEL_GROWTH = Growth(categories=0.4, classes=0.1)
 
 SPECS = [
     built_in(
@@ -18,7 +19,8 @@ SPECS = [
         citation="S. le Cessie and J. C. van Houwelingen (1992). Ridge estimators in logistic "
         "regression. Applied Statistics 41(1), 191-201.",
         space={"ridge": Range(1e-4, 1e3, log=True)},
-        cost=0.001,
+        cost=0.0006,
+        growth=LOGISTIC_GROWTH,
         nominal=True,
         missing=True,
         weights=True,
@@ -33,6 +35,7 @@ SPECS = [
         citation=LANDWEHR,
         space={"rounds": Range(5, 500, log=True)},
         cost=0.005,
+        growth=LOGISTIC_GROWTH,
         nominal=True,
         missing=True,
         weights=True,
@@ -47,6 +50,7 @@ SPECS = [
         citation="R. Tibshirani (1996). Regression shrinkage and selection via the lasso. Journal "
         "of the Royal Statistical Society, Series B 58(1), 267-288.",
         cost=0.5,
+        growth=LOGISTIC_GROWTH,
         nominal=True,
         missing=True,
         weights=True,
@@ -61,6 +65,7 @@ SPECS = [
         "elastic net. Journal of the Royal Statistical Society, Series B 67(2), 301-320.",
         space={"l1_ratio": Range(0.05, 0.95)},
         cost=0.5,
+        growth=LOGISTIC_GROWTH,
         nominal=True,
         missing=True,
         weights=True,
@@ -72,7 +77,8 @@ SPECS = [
         weka="functions.SMO",
         citation=SMO,
         space={"C": Range(0.01, 100.0, log=True), "degree": (1, 2, 3)},
-        cost=0.002,
+        cost=0.003,
+        growth=_KERNEL_GROWTH,
         quadratic=True,
         nominal=True,
         missing=True,
@@ -87,6 +93,7 @@ SPECS = [
         citation=SMO,
         space={"C": Range(0.1, 1000.0, log=True), "gamma": Range(0.001, 10.0, log=True)},
         cost=0.003,
+        growth=_KERNEL_GROWTH,
         quadratic=True,
         nominal=True,
         missing=True,
@@ -107,6 +114,7 @@ SPECS = [
             "omega": (0.5, 1.0, 4.0),
         },
         cost=0.004,
+        growth=_KERNEL_GROWTH,
         quadratic=True,
         nominal=True,
         missing=True,
@@ -121,6 +129,7 @@ SPECS = [
         citation=SMO,
         space={"C": Range(0.1, 1000.0, log=True), "degree": (1, 2, 3, 5)},
         cost=0.003,
+        growth=_KERNEL_GROWTH,
         quadratic=True,
         nominal=True,
         missing=True,
@@ -174,6 +183,7 @@ SPECS = [
             "epochs": Range(20, 500, log=True),
         },
         cost=0.05,
+        growth=Growth(columns=1.5, categories=1, classes=0.2),
         nominal=True,
         missing=True,
         weights=True,

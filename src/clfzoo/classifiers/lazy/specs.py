@@ -27,7 +27,7 @@ SPECS = [
         "entropic distance measure. Proceedings of the Twelfth International Conference on "
         "Machine Learning, 108-114.",
         space={"blend": Range(1.0, 90.0)},
-        cost=0.001,
+        cost=0.004,
         quadratic=True,
         nominal=True,
         missing=True,

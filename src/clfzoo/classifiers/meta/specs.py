@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from clfzoo.classifiers.catalogue import DEFAULT, EXPLORER, STUDY, WEKA, built_in
-from clfzoo.registry import ClassifierSpec, Range
+from clfzoo.registry import ClassifierSpec, Growth, Range
 
 _ISMAIL = (
     "L. Ismail, H. Materwala, M. Tayefi, P. Ngo and A. P. Karduck (2021). Type 2 diabetes"
@@ -52,7 +52,8 @@ STACKING = built_in(
     weka="meta.Stacking",
     citation="D. H. Wolpert (1992). Stacked generalization. Neural Networks 5, 241-259.",
     wrapper=True,
-    cost=0.008,
+    cost=0.0015,
+    growth=Growth(categories=0.3, classes=0.6),
     quadratic=True,
 )
 KMEANS = built_in(
@@ -61,7 +62,8 @@ KMEANS = built_in(
     "Fits {} to the rows that k-means puts with their class.",
     citation=_ISMAIL,
     wrapper=True,
-    cost=0.003,
+    cost=0.002,
+    growth=Growth(categories=0.4),
 )
 THRESHOLD = built_in(
     "threshold",
@@ -279,7 +281,8 @@ SPECS = [
         "and Data Mining, 785-794.",
         space=_GRADIENT_SPACE
         | {"max_depth": Range(2, 10), "min_child_weight": Range(0.5, 20.0, log=True)},
-        cost=0.02,
+        cost=0.008,
+        growth=Growth(categories=0.35, classes=1.1),
     ),
     built_in(
         "lightgbm",
@@ -291,7 +294,8 @@ SPECS = [
         "Information Processing Systems 30, 3146-3154.",
         space=_GRADIENT_SPACE
         | {"num_leaves": Range(4, 128, log=True), "min_child_samples": Range(5, 100, log=True)},
-        cost=0.02,
+        cost=0.008,
+        growth=Growth(classes=1.1),
     ),
     ClassifierSpec(
         "cart",

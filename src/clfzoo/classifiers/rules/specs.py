@@ -43,7 +43,7 @@ SPECS = [
             "min_weight": Range(1.0, 20.0, log=True),
             "optimizations": Range(1, 5),
         },
-        cost=0.003,
+        cost=0.008,
         nominal=True,
         missing=True,
         weights=True,

@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from clfzoo.classifiers.catalogue import DEFAULT, EXPLORER, LANDWEHR, built_in
-from clfzoo.registry.specs import Range
+from clfzoo.classifiers.catalogue import DEFAULT, EXPLORER, LANDWEHR, LOGISTIC_GROWTH, built_in
+from clfzoo.registry.specs import Growth, Range
 
 _NATIVE: dict[str, Any] = {"nominal": True, "missing": True, "weights": True}
 _RANDOM_SPACE = {"features": Range(1, 32, log=True), "min_leaf": Range(1, 20, log=True)}
+_FEW_COLUMNS = Growth(columns=0.35)  # a node looks at the logarithm of their number
 _BREIMAN = "L. Breiman (2001). Random forests. Machine Learning 45(1), 5-32."
 
 SPECS = [
@@ -28,7 +29,7 @@ SPECS = [
         weka="trees.J48",
         citation="J. R. Quinlan (1993). C4.5: Programs for Machine Learning. Morgan Kaufmann.",
         space={"confidence": Range(0.01, 0.5, log=True), "min_leaf": Range(1, 30, log=True)},
-        cost=0.0007,
+        cost=0.0015,
         **_NATIVE,
         readable=6,
     ),
@@ -40,7 +41,7 @@ SPECS = [
         citation="J. R. Quinlan (1987). Simplifying decision trees. "
         "International Journal of Man-Machine Studies 27(3), 221-234.",
         space={"min_leaf": Range(1, 30, log=True), "folds": Range(2, 6)},
-        cost=0.0005,
+        cost=0.001,
         **_NATIVE,
         readable=5,
     ),
@@ -53,6 +54,7 @@ SPECS = [
         citation=LANDWEHR,
         space={"rounds": Range(2, 100, log=True), "min_split": Range(10, 100, log=True)},
         cost=0.04,
+        growth=LOGISTIC_GROWTH,
         **_NATIVE,
         readable=8,
     ),
@@ -73,7 +75,8 @@ SPECS = [
         weka="trees.RandomForest",
         citation=_BREIMAN,
         space=_RANDOM_SPACE,
-        cost=0.01,
+        cost=0.02,
+        growth=_FEW_COLUMNS,
         **_NATIVE,
     ),
     built_in(
@@ -84,7 +87,8 @@ SPECS = [
         citation="C. Chen, A. Liaw and L. Breiman (2004). Using random forest to learn imbalanced "
         "data. Technical report 666, Department of Statistics, University of California, Berkeley.",
         space=_RANDOM_SPACE,
-        cost=0.008,
+        cost=0.015,
+        growth=_FEW_COLUMNS,
         **_NATIVE,
     ),
 ]
