@@ -17,12 +17,14 @@ test-all: test .venv/.extended
 lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/python -m docs.write_classifiers --check
+	$(BIN)/python -m docs.write_reference --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-docs: .venv/.base
-	$(BIN)/python -m docs.write_classifiers
+docs: .venv/.dev
+	$(BIN)/python -m docs.write_reference
+	$(BIN)/sphinx-build --quiet --fail-on-warning --fresh-env docs build/manual
+	@echo "Open build/manual/index.html"
 
 benchmarks: .venv/.dev
 	$(BIN)/pytest benchmarks

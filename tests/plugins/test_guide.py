@@ -47,7 +47,7 @@ def test_every_example_works(site, cli, monkeypatch, capfd):
         else:
             exec(code, {"__name__": "__main__"})
             shown.append(capfd.readouterr().out)
-    assert len(shown) == 12 and not re.search(r"failed|timed-out|broken", "".join(shown))
+    assert len(shown) == 13 and not re.search(r"failed|timed-out|broken", "".join(shown))
     assert "boosting-extra" in shown[-3] and shown[-1].count("disabled") == 2
 
 

@@ -1,4 +1,4 @@
-"""Which differences are real. docs/statistics.md explains each method."""
+"""Which differences are real. docs/methods.md explains each method."""
 
 from clfzoo.evaluation.statistics.pairs import paired_test
 from clfzoo.evaluation.statistics.significance import ALPHA, Difference, corrected_t_test, holm
