@@ -1,5 +1,6 @@
 """What clfzoo raises and warns with."""
 
+import re
 import warnings
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -21,5 +22,6 @@ def notify(text: str) -> None:
 def nearest(name: str, known: Iterable[str]) -> str:
     """Return a sentence that suggests the known names most like `name`, or nothing."""
     spelled = {candidate.casefold(): candidate for candidate in known}
-    matches = get_close_matches(name.casefold(), spelled, n=3, cutoff=0.5)
+    with_word = [each for each in spelled if name.casefold() in re.split(r"[\W_]+", each)]
+    matches = with_word[:3] or get_close_matches(name.casefold(), spelled, n=3, cutoff=0.5)
     return f" Did you mean {' or '.join(repr(spelled[m]) for m in matches)}?" if matches else ""

@@ -38,6 +38,7 @@ def test_csv_and_json_hold_the_same_summary(cli):
 @pytest.mark.parametrize(
     ("arguments", "named"),
     [
+        (["pima", "-c", "weka.classifiers.trees.J48", "-C", "0.1"], "in straight quotes"),
         (["no-such.csv"], "no-such.csv"),
         (["pimma"], "'pima'"),
         (["pima", "-t", "Outcom"], "'Outcome'"),

@@ -104,6 +104,12 @@ def test_a_wrong_option_gets_one_line(options, cause):
         load_dataset(clinic(), DataOptions(**options))
 
 
+def test_a_word_of_a_long_name_suggests_that_name():
+    table = clinic().rename(columns={"sick": "Died in 4 years", "city": "id"})
+    with pytest.raises(InputError, match=r"Did you mean 'Died in 4 years'\?"):
+        load_dataset(table, DataOptions(target="died"))
+
+
 @pytest.mark.parametrize(
     ("labels", "positive"),
     [

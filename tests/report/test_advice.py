@@ -22,6 +22,7 @@ def test_the_answer_comes_last_and_its_command_trains_the_winner(tmp_path, monke
     options = {"target": "ill", "drop": ['"a, $(0)"'], "steps": "min-max", "missing": "-99"}
     results = clfzoo.compare("my data;.csv", classifiers="logistic,oner", **options, **QUICK)
     command = repr(results).splitlines()[-1].removeprefix("To train it: ")
+    assert 'train "my data;.csv"' in command and "--drop '" in command  # $ needs single quotes
     assert cli(*shlex.split(command)[1:]).status == 0 and results.best == "logistic"
     typed, direct = clfzoo.load_model("best.model"), results.train()
     pd.testing.assert_frame_equal(typed.predict(table), direct.predict(table))

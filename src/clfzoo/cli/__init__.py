@@ -2,6 +2,7 @@
 
 import gc
 import io
+import re
 import sys
 import warnings
 from typing import Annotated, Any
@@ -70,7 +71,7 @@ def invoke(arguments: list[str]) -> int:
         except InputError as error:
             message = str(error)
         except typer.TyperException as error:
-            message = f"{error.format_message()} See `clfzoo --help`."
+            message = re.sub(r"(?<![.?])$", ".", error.format_message()) + " " + _remedy(arguments)
     print(f"Error: {harmless(message)}", file=sys.stderr)
     return BAD_INPUT
 
@@ -82,6 +83,12 @@ def main() -> None:
     status = invoke(sys.argv[1:])
     gc.freeze()  # or Python would walk every library's objects once more as it exits
     sys.exit(status)
+
+
+def _remedy(arguments: list[str]) -> str:
+    if any(re.fullmatch(r"\W?weka\.[\w.]+", argument) for argument in arguments):
+        return 'Put a whole scheme in straight quotes: -c "weka.classifiers.trees.J48 -C 0.1".'
+    return "See `clfzoo --help`."
 
 
 def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:

@@ -12,7 +12,6 @@ from clfzoo.data.audit.choices import find_column
 from clfzoo.data.audit.evidence import numbered
 from clfzoo.data.audit.overlap import Overlap, find_overlap
 from clfzoo.data.audit.shift import shift_findings
-from clfzoo.data.columns.frames import AbsentColumnsError
 from clfzoo.data.dataset import Column, Dataset, Finding, Origin
 from clfzoo.data.io.reading import Source, source_name
 from clfzoo.data.loading import load_labelled, open_table
@@ -62,8 +61,7 @@ def load_with_test(
         own = replace(options, sheet=None)  # another workbook has other sheets
         rows = load_labelled(test_source, train.schema, own, target=test_target, name=test_name)
     except InputError as error:
-        remedy = " Or train without, by --drop." if isinstance(error, AbsentColumnsError) else ""
-        raise InputError(f"--test {test_name}: {error}{remedy}") from None
+        raise InputError(f"--test {test_name}: {error}") from None
     test, overlap = rows.dataset, find_overlap(train, rows.dataset, table, rows.table)
     findings = [replace(each, message=f"In {test_name}: {each.message}") for each in test.findings]
     findings[:0] = _overlap_findings(overlap, test, options.as_is)

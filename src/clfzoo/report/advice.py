@@ -1,6 +1,7 @@
 """What to do with the winner, in a few sentences that a clinician can act on."""
 
 import math
+import re
 import shlex
 from collections.abc import Iterator
 from dataclasses import Field, replace
@@ -53,7 +54,14 @@ def training_command(comparison: Comparison, record: DatasetRecord, *, with_path
     for declared in FOR_TRAIN:
         if (value := options.get(key_of(declared))) not in (None, [], declared.default):
             words += [flag_of(declared)] if declared.type is bool else _typed(declared, value)
-    return shlex.join([*words, "-o", "best.model"])
+    return " ".join(map(_quoted, [*words, "-o", "best.model"]))
+
+
+def _quoted(word: str) -> str:
+    """Windows' Command Prompt knows only double quotes, so use those where they are safe."""
+    quoted = shlex.quote(word)
+    is_inert = not re.search(r'["$`!%\u201c-\u201e]|\\(\\|\n|$)', word)
+    return f'"{word}"' if quoted != word and is_inert else quoted
 
 
 def _typed(declared: Field[Any], value: Any) -> list[str]:

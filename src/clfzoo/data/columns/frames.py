@@ -77,10 +77,6 @@ def encode_training(table: RawTable) -> tuple[tuple[Column, ...], Encoded]:
     return tuple(each.column for each in fields), Encoded(values, notes)
 
 
-class AbsentColumnsError(InputError):
-    """New rows lack a column of training."""
-
-
 def matching_names(table: RawTable, columns: Sequence[Column]) -> list[str]:
     """Go by name. Without a header, a table of just the right width goes by position."""
     names, wanted = table.frame.columns.tolist(), [column.name for column in columns]
@@ -89,10 +85,11 @@ def matching_names(table: RawTable, columns: Sequence[Column]) -> list[str]:
     found = find_names(wanted, names)
     if absent := [name for name, match in zip(wanted, found, strict=True) if match is None]:
         spare = sorted(set(names) - set(found))
-        hint = nearest(absent[0], spare) or " Add or rename columns to match the training data."
-        raise AbsentColumnsError(
+        hint = nearest(absent[0], spare)
+        raise InputError(
             f"The data lacks {counted(len(absent), 'column')} that the model needs: "
-            f"{listing([quoted(name) for name in absent])}.{hint}"
+            f"{listing([quoted(name) for name in absent])}.{hint} "
+            "Add or rename columns to match, or train again with --drop."
         )
     return [name for name in found if name is not None]
 
