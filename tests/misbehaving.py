@@ -77,7 +77,8 @@ def installed_in(folder):
     info.mkdir()
     (info / "METADATA").write_text("Metadata-Version: 2.1\nName: misbehaving\nVersion: 1.0\n")
     (info / "entry_points.txt").write_text("[clfzoo]\nmisbehaving = tests.misbehaving\n")
-    path = os.pathsep.join([str(folder), str(Path(__file__).parents[1])])
+    places = folder, Path(__file__).parents[1], Path(clfzoo.__file__).parents[1]
+    path = os.pathsep.join(map(str, places))
     return os.environ | {"PYTHONPATH": path, "FIT_LOG": str(folder / "fits")}
 
 

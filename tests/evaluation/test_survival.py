@@ -21,7 +21,8 @@ COMPARE = [sys.executable, "-m", "clfzoo", "compare", "pima"]
 
 def started(folder, *arguments):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    return subprocess.Popen([*COMPARE, *map(str, arguments)], env=folder.env, **pipes)
+    command = [*COMPARE, *map(str, arguments)]
+    return subprocess.Popen(command, env=folder.env, start_new_session=True, **pipes)
 
 
 def all_gone(processes):
@@ -96,7 +97,36 @@ def test_a_killed_run_resumes_and_repeats_no_finished_fold(site, tmp_path):
     spec = clfzoo.ClassifierSpec("dawdles", Dawdles, "", params={"seconds": 0})
     unbroken = clfzoo.compare("pima", classifiers=[spec, "j48", "random-forest"])
     pd.testing.assert_frame_equal(clfzoo.load(out).predictions, unbroken.predictions)
-    assert not list(tmp_path.glob("clfzoo-*")), "a copy of the data was left behind"
+
+
+@pytest.mark.parametrize("signal_number", ["SIGHUP", "SIGKILL"])
+def test_no_copy_of_the_data_outlasts_a_killed_process_group(site, tmp_path, signal_number):
+    (temporary := tmp_path / "temporary").mkdir()
+    site.env["TMPDIR"] = str(temporary)
+    process = started(site, "-c", "dawdles:seconds=60", "--jobs", 1)
+    wait_until(lambda: fits_in(tmp_path))
+    assert not any(temporary.iterdir())  # so none can stay, even where a mapped file is locked
+    family = psutil.Process(process.pid).children(recursive=True)
+    os.killpg(process.pid, getattr(signal, signal_number))
+    process.communicate()
+    wait_until(lambda: all_gone(family))
+    assert not any(temporary.iterdir())
+
+
+def test_ctrl_c_while_the_workers_start_is_a_clean_stop(site):
+    process = started(site, "-c", "dawdles:seconds=60", "--jobs", 2)
+    parent = psutil.Process(process.pid)
+
+    def importing():
+        workers = [each for each in parent.children() if "popen_loky" in " ".join(each.cmdline())]
+        return any("numpy" in part.path for each in workers for part in each.memory_maps())
+
+    wait_until(importing)
+    family = parent.children(recursive=True)
+    os.killpg(process.pid, signal.SIGINT)  # as a terminal does
+    _, err = process.communicate()
+    wait_until(lambda: all_gone(family))
+    assert (process.returncode, err.strip()) == (130, "")
 
 
 @pytest.mark.parametrize("signal_number", [signal.SIGINT, signal.SIGKILL])

@@ -2,16 +2,18 @@
 
 import gc
 import os
+import signal
 import sys
+import threading
 from collections import OrderedDict
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from multiprocessing.connection import Connection
-from pathlib import Path
 from typing import Any
 
 from clfzoo.core import activity
 from clfzoo.core.activity import Activity
 from clfzoo.core.garbage import collect_garbage_rarely
+from clfzoo.runner.sharing import Region, received_memory, workload_in
 from clfzoo.runner.tasks import Batch, Workbench, failure_of
 
 IDLE_SECONDS = 300.0  # for which a worker waits for another run
@@ -24,44 +26,61 @@ def serve(pipe: Connection, lifeline: Connection) -> None:
     _watch_numba()
     activity.listeners.append(pipe.send)
     gc.freeze()  # spares the collector from walking the imported modules again and again
-    benches: OrderedDict[Path, Workbench] = OrderedDict()
+    benches: OrderedDict[str, Workbench] = OrderedDict()
     try:
         while True:
-            if (order := pipe.recv()) is None:  # the run is over
+            if (region := pipe.recv()) is None:  # the run is over
                 benches.clear()
+                gc.collect()  # lets go of its data
                 if not pipe.poll(IDLE_SECONDS):
                     return
             else:
-                _answer(pipe, benches, *order)
-    except (EOFError, BrokenPipeError):
+                _answer(pipe, benches, region, received_memory(pipe, region), pipe.recv())
+    except (EOFError, ConnectionError):
         os._exit(0)
 
 
 def _answer(
-    pipe: Connection, benches: OrderedDict[Path, Workbench], file: Path, batch: Batch
+    pipe: Connection,
+    benches: OrderedDict[str, Workbench],
+    region: Region,
+    memory: Any,
+    batch: Batch,
 ) -> None:
     try:
-        benches[file] = benches.pop(file) if file in benches else Workbench(file)
+        bench = benches.pop(region.key, None) or Workbench(workload_in(memory, region))
+        benches[region.key] = bench
         if len(benches) > _WORKBENCHES:
             benches.popitem(last=False)
-        learner = benches[file].learner(batch.candidate)
+        learner = bench.learner(batch.candidate)
         pipe.send(Activity.RESTARTED)
         for split in batch.splits:
-            pipe.send(benches[file].run(learner, split))
+            pipe.send(bench.run(learner, split))
     except BaseException as error:  # a plugin may call sys.exit
         pipe.send(failure_of(error))
 
 
 def _detach(lifeline: Connection) -> None:
-    os.dup2(2, 1)  # what a classifier prints must not mix with the results
-    if sys.platform == "win32":
-        return
-    import fcntl
+    """Leave Ctrl-C to the parent, which then kills this process and any that it started."""
+    with suppress(OSError):  # a windowed program on Windows has neither stream
+        os.dup2(2, 1)  # what a classifier prints must not mix with the results
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform != "win32":
+        os.setsid()
+    if sys.platform == "linux":
+        import fcntl
 
-    os.setsid()  # Ctrl-C is for the parent, which then kills this process and any that it started
-    # On Linux, the parent's end closing now sends SIGIO, which kills even inside compiled code.
-    fcntl.fcntl(lifeline, fcntl.F_SETOWN, -os.getpid())
-    fcntl.fcntl(lifeline, fcntl.F_SETFL, fcntl.fcntl(lifeline, fcntl.F_GETFL) | os.O_ASYNC)
+        # The parent's end closing now sends SIGIO, which kills even while the GIL is held.
+        fcntl.fcntl(lifeline, fcntl.F_SETOWN, -os.getpid())
+        fcntl.fcntl(lifeline, fcntl.F_SETFL, fcntl.fcntl(lifeline, fcntl.F_GETFL) | os.O_ASYNC)
+    else:
+        threading.Thread(target=_end_with, args=(lifeline,), daemon=True).start()
+
+
+def _end_with(lifeline: Connection) -> None:
+    with suppress(EOFError, OSError):
+        lifeline.recv()
+    os._exit(0)
 
 
 def _watch_numba() -> None:

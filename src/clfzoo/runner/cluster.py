@@ -14,7 +14,8 @@ from typing import Any
 
 from clfzoo.errors import InputError
 from clfzoo.evaluation.records import Failure
-from clfzoo.runner.executors import Executor, SharedFiles
+from clfzoo.runner.executors import Executor
+from clfzoo.runner.sharing import SharedWorkloads
 from clfzoo.runner.tasks import Batch, Workload
 from clfzoo.runner.worker import Outcome, Worker
 
@@ -110,10 +111,10 @@ class ClusterExecutor(Executor):
 
 
 class _Station:
-    """One run's files and worker processes."""
+    """One run's data and worker processes."""
 
     def __init__(self) -> None:
-        self.files = SharedFiles()
+        self.shared = SharedWorkloads()
         self.workers: list[Worker] = []
         self.idle: list[Worker] = []
 
@@ -127,13 +128,13 @@ def _receive(run: str, key: str, workload: Workload | None) -> bool:
     with _stations_lock:
         if run not in _stations:
             _stations[run] = _Station()
-    return _stations[run].files.file(key, workload) is not None
+    return _stations[run].shared.region(key, workload) is not None
 
 
 def _run_batch(run: str, batch: Batch) -> list[Outcome] | None:
     """Return None if the workload has yet to be sent here."""
     station = _stations.get(run)
-    if station is None or (file := station.files.file(batch.workload_key, None)) is None:
+    if station is None or (region := station.shared.region(batch.workload_key, None)) is None:
         return None
     with _stations_lock:
         if not station.idle:
@@ -143,7 +144,7 @@ def _run_batch(run: str, batch: Batch) -> list[Outcome] | None:
             station.idle.append(station.workers[-1])
         worker = station.idle.pop()
     try:
-        return worker.run(file, batch)
+        return worker.run(region, batch)
     finally:
         station.idle.append(worker)
 
@@ -152,4 +153,4 @@ def _end_run(run: str) -> None:
     if station := _stations.pop(run, None):
         for worker in station.workers:
             worker.close()
-        station.files.close()
+        station.shared.close()

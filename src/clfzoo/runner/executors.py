@@ -1,18 +1,15 @@
 """Where batches run. This is the runner's only variable part."""
 
 import os
-import shutil
 import sys
-import tempfile
 import threading
 from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import Any, Self
 
 import joblib
-from joblib.externals.loky.backend import resource_tracker
 
-from clfzoo.errors import InputError
+from clfzoo.runner.sharing import SharedWorkloads
 from clfzoo.runner.tasks import Batch, Workload
 from clfzoo.runner.worker import Outcome, Worker
 
@@ -39,34 +36,6 @@ class Executor(ABC):
         self.close(finished=error_type is None)
 
 
-class SharedFiles:
-    """Workloads in a private temporary folder, which workers map into memory."""
-
-    def __init__(self) -> None:
-        self._folder = tempfile.mkdtemp(prefix="clfzoo-")
-        resource_tracker.register(self._folder, "folder")  # removes it even after a SIGKILL
-        self._files: dict[str, Path] = {}
-        self._lock = threading.Lock()
-
-    def file(self, key: str, workload: Workload | None) -> Path | None:
-        """Return the workload's file, or None if it is neither given nor known."""
-        with self._lock:
-            if key not in self._files and workload is not None:
-                try:
-                    joblib.dump(workload, Path(self._folder, key))
-                except OSError as error:
-                    raise InputError(
-                        f"Cannot write to {Path(self._folder).parent}: {error.strerror}."
-                        " Free some space there, or set TMPDIR."
-                    ) from error
-                self._files[key] = Path(self._folder, key)
-            return self._files.get(key)
-
-    def close(self) -> None:
-        shutil.rmtree(self._folder, ignore_errors=True)
-        resource_tracker.unregister(self._folder, "folder")
-
-
 class LocalExecutor(Executor):
     """A worker process for each slot.
 
@@ -82,12 +51,12 @@ class LocalExecutor(Executor):
         self._reusable = reusable
         self._surroundings = (os.getpid(), Path.cwd(), list(sys.path), dict(os.environ))
         self._workers = [self._idle_worker() or Worker() for _ in range(self.n_slots)]
-        self._files = SharedFiles()
+        self._shared = SharedWorkloads()
 
     def run(self, slot: int, workload: Workload, batch: Batch) -> list[Outcome]:
-        file = self._files.file(workload.key, workload)
-        assert file is not None
-        return self._workers[slot].run(file, batch)
+        region = self._shared.region(workload.key, workload)
+        assert region is not None
+        return self._workers[slot].run(region, batch)
 
     def is_compiling(self, slot: int) -> bool:
         return self._workers[slot].compiling
@@ -99,7 +68,7 @@ class LocalExecutor(Executor):
                 self._idle.append((self._surroundings, worker))
             else:
                 worker.close()
-        self._files.close()
+        self._shared.close()
 
     def _idle_worker(self) -> Worker | None:
         with self._idle_lock:

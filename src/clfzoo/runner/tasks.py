@@ -7,10 +7,8 @@ import warnings
 from collections import OrderedDict
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
 from typing import Any, NamedTuple
 
-import joblib
 import numpy as np
 
 from clfzoo.core.learner import Learner
@@ -62,13 +60,9 @@ class Batch(NamedTuple):
 class Workbench:
     """A worker's state for one workload: its arrays, learners and the work that tasks share."""
 
-    def __init__(self, file: Path) -> None:
-        # Copy-on-write pages are shared between workers, yet look writable, as kernels need.
-        self.workload: Workload = joblib.load(file, mmap_mode="c")
-        dataset = self.workload.dataset
-        for name in ("values", "labels", "weights"):
-            object.__setattr__(dataset, name, np.asarray(getattr(dataset, name)))
-        self._whole = Sample.of(dataset)
+    def __init__(self, workload: Workload) -> None:
+        self.workload = workload
+        self._whole = Sample.of(workload.dataset)
         self._learners: dict[bytes, Learner] = {}
         self._steps: dict[tuple[str, str], Step] = {}
         self._folds: OrderedDict[int, tuple[Sample, Rows]] = OrderedDict()

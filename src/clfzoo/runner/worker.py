@@ -7,16 +7,17 @@ import signal
 import sys
 import threading
 from collections.abc import Iterator
-from multiprocessing import Pipe
-from pathlib import Path
+from multiprocessing import Pipe, resource_tracker
 from time import monotonic
 from typing import Any
 
 from joblib.externals.loky.backend import get_context
+from joblib.externals.loky.backend import resource_tracker as loky_tracker
 
 from clfzoo.core.activity import Activity
 from clfzoo.evaluation.records import Failure, FoldResult
 from clfzoo.runner.child import IDLE_SECONDS, serve
+from clfzoo.runner.sharing import Region, send_region
 from clfzoo.runner.tasks import Batch
 
 Outcome = FoldResult | Failure
@@ -41,14 +42,15 @@ class Worker:
         self._lock = threading.Lock()
         self._start()
 
-    def run(self, file: Path, batch: Batch) -> list[Outcome]:
+    def run(self, region: Region, batch: Batch) -> list[Outcome]:
         """Return an outcome for each task, up to and including the first that fails."""
         outcomes: list[Outcome] = []
         try:
             with self._lock:
                 if not self._closed and not self._process.is_alive():
                     self._start()
-            self._pipe.send((file, batch))
+            send_region(self._pipe, region, self._process.pid)
+            self._pipe.send(batch)
             for outcome in self._outcomes(batch.time_limit or math.inf):
                 outcomes.append(outcome)
                 if isinstance(outcome, Failure) or len(outcomes) == len(batch.splits):
@@ -86,7 +88,8 @@ class Worker:
         self._process: Any = get_context("loky").Process(
             target=serve, args=(their_pipe, their_lifeline), env=_ENVIRONMENT, daemon=True
         )
-        self._process.start()
+        with _deaf_to_ctrl_c():
+            self._process.start()
         their_pipe.close()
         their_lifeline.close()
 
@@ -119,17 +122,40 @@ class Worker:
 
     def _kill(self) -> None:
         with self._lock:
-            if self._process.is_alive():
-                if sys.platform != "win32":
-                    with contextlib.suppress(ProcessLookupError):  # it has yet to lead a group
-                        os.killpg(self._process.pid, signal.SIGKILL)
-                with contextlib.suppress(ProcessLookupError):
-                    os.kill(self._process.pid, getattr(signal, "SIGKILL", signal.SIGTERM))
+            if sys.platform == "win32":
+                self._process.terminate()
+            elif self._process.is_alive():
+                for kill in (os.killpg, os.kill):  # it may have yet to lead a group
+                    # A Mac refuses permission for a group that has just died.
+                    with contextlib.suppress(ProcessLookupError, PermissionError):
+                        kill(self._process.pid, signal.SIGKILL)
             self._process.join()
 
 
+@contextlib.contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    """A process that starts in here inherits that, so Ctrl-C cannot break into its imports."""
+    if sys.platform == "win32":
+        from ctypes import windll
+
+        windll.kernel32.SetConsoleCtrlHandler(None, True)
+        try:
+            yield
+        finally:
+            windll.kernel32.SetConsoleCtrlHandler(None, False)
+    else:
+        # The first process would start these two, and starting either unblocks the signal.
+        loky_tracker.ensure_running()
+        resource_tracker.ensure_running()
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        try:
+            yield
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
 def _cause_of_death(exit_code: int | None) -> str:
-    if exit_code is None or exit_code >= 0:
+    if sys.platform == "win32" or exit_code is None or exit_code >= 0:
         return f"Its process crashed, with exit status {exit_code}."
     if -exit_code == signal.SIGKILL:
         return "Its process was killed (SIGKILL), most likely for lack of memory. Try fewer --jobs."
