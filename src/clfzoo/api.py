@@ -14,6 +14,7 @@ from clfzoo.evaluation.records import DatasetRecord, Run
 from clfzoo.evaluation.sources import categories_of, locate, open_dataset
 from clfzoo.options import options_of, takes_options
 from clfzoo.registry import resolve_classifier, split_list
+from clfzoo.report.ownership import check_page
 from clfzoo.report.progress import progress_display
 from clfzoo.runner.experiments import RunInterrupted, run_experiment
 
@@ -103,6 +104,8 @@ def run(
     elif not isinstance(experiment, Experiment):
         experiment = Experiment.read(Path(experiment))
     folder = None if out is None else Path(out).expanduser()
+    if folder is not None and report:
+        check_page(folder)
     try:
         with progress_display(experiment, enabled=progress) as watcher:
             finished = run_experiment(experiment, folder, watcher)

@@ -8,6 +8,9 @@ import pytest
 from filelock import FileLock
 
 import clfzoo
+from clfzoo.report.methods import methods_of
+from clfzoo.runner import experiments
+from clfzoo.runner.run_folder import LOCK
 from tests.misbehaving import Dawdles
 from tests.samples import mixed_frame
 
@@ -116,7 +119,7 @@ def test_an_estimator_with_other_parameters_is_not_taken_for_the_stored_one(data
 
 
 def test_a_folder_in_use_is_refused(data, out):
-    with FileLock(out / ".lock"), pytest.raises(clfzoo.InputError, match="Another run is using"):
+    with FileLock(out / LOCK), pytest.raises(clfzoo.InputError, match="Another run is using"):
         clfzoo.compare(data, out=out, **QUICK)
 
 
@@ -125,6 +128,39 @@ def test_a_users_own_experiment_file_is_not_written_over(data, tmp_path):
     with pytest.raises(clfzoo.InputError, match="write over"):
         clfzoo.compare(data, out=tmp_path, **QUICK)
     assert (tmp_path / "experiment.toml").read_text() == "# mine"
+
+
+def test_an_edited_experiment_file_is_left_as_it_is(data, out):
+    edited = "# For the second draft\n" + (out / "experiment.toml").read_text()
+    (out / "experiment.toml").write_text(edited)
+    with pytest.warns(clfzoo.Notice, match="was edited"):
+        clfzoo.compare(data, out=out, **QUICK | {"classifiers": "oner"})
+    assert (out / "experiment.toml").read_text() == edited
+
+
+def test_a_run_that_is_resumed_under_other_versions_reports_both(data, out, monkeypatch):
+    first = clfzoo.load(out).versions
+    monkeypatch.setattr(experiments, "installed_versions", lambda: first | {"numpy": "9.9"})
+    with pytest.warns(clfzoo.Notice, match=r"began with numpy .* \(now 9.9\)"):
+        resumed = clfzoo.compare(data, out=out, **QUICK | {"classifiers": "oner"})
+    both = first | {"numpy": f"{first['numpy']} then 9.9"}
+    again = clfzoo.compare(data, out=out, **QUICK)
+    assert resumed.versions == again.versions == clfzoo.load(out).versions == both
+    assert f"numpy {both['numpy']}" in str(methods_of(again.comparison))
+
+
+def test_each_upsert_names_its_columns_as_sqlite_3_34_demands(data, tmp_path, monkeypatch):
+    statements, connect = [], sqlite3.connect
+
+    def traced(*arguments, **options):
+        database = connect(*arguments, **options)
+        database.set_trace_callback(statements.append)
+        return database
+
+    monkeypatch.setattr(sqlite3, "connect", traced)
+    clfzoo.compare(data, out=tmp_path / "run", **QUICK)
+    upserts = [each for each in statements if "ON CONFLICT" in each]
+    assert upserts and all("ON CONFLICT (" in each for each in upserts)
 
 
 def test_a_later_format_and_a_damaged_file_are_refused(out):

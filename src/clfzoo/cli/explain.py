@@ -25,7 +25,7 @@ def explain(
     **options: Any,
 ) -> None:
     """Show which columns drive a model, by their SHAP values."""
-    from clfzoo.models.destinations import checked_folder
+    from clfzoo.files import checked_folder
     from clfzoo.report.formats import Sheet
 
     trained = clfzoo.load_model(model, trust=trust)

@@ -8,6 +8,7 @@ from clfzoo.cli.options import Format, NoReport, Out, takes
 from clfzoo.cli.output import notify, show, show_sheet
 from clfzoo.evaluation.options import RunOptions
 from clfzoo.options import options_of
+from clfzoo.report.ownership import check_page
 
 if TYPE_CHECKING:
     from clfzoo.results import Results
@@ -35,6 +36,8 @@ def run(
 def run_and_show(out: Path | None, no_report: bool, format: str, **experiment: Any) -> int:
     if format != "table" and experiment.get("details") and experiment.get("baseline"):
         raise clfzoo.InputError(f"--format {format} is one table. Choose --details or --baseline.")
+    if out and not no_report:
+        check_page(out.expanduser())
     try:
         results = clfzoo.run(experiment, out=out, report=False)
     except clfzoo.Interrupted as interrupted:

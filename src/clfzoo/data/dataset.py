@@ -104,6 +104,16 @@ class Finding:
     kind: str
     column: str | None
     message: str
+    # The parts of the message that quote cells of the data.
+    quotes: tuple[str, ...] = field(default=(), compare=False, repr=False)
+
+    @property
+    def without_cells(self) -> "Finding":
+        """As a run folder or a report keeps it."""
+        message = self.message
+        for quote in sorted(self.quotes, key=len, reverse=True):
+            message = message.replace(quote, "")
+        return Finding(self.kind, self.column, message)
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,7 @@ class Note:
     remark: str
     detail: str = ""
     remedy: str = ""
+    quote: str = ""  # the part of the detail, or all of it, that quotes cells of the data
 
 
 def merged(notes: Iterable[Note]) -> list[Finding]:
@@ -32,7 +33,9 @@ def merged(notes: Iterable[Note]) -> list[Finding]:
         for batch in [group] if len(group) > _MAX_APART else [[note] for note in group]:
             columns = [f"{n.column} ({n.detail})" if n.detail else n.column for n in batch]
             message = f"{remark}: {listing(columns)}. {remedy}".rstrip()
-            findings.append(Finding(kind, batch[0].column if len(batch) == 1 else None, message))
+            quotes = [f" ({n.quote})" if n.quote == n.detail else n.quote for n in batch if n.quote]
+            column = batch[0].column if len(batch) == 1 else None
+            findings.append(Finding(kind, column, message, tuple(quotes)))
     return findings
 
 

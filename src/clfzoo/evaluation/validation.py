@@ -10,7 +10,7 @@ import numpy as np
 
 from clfzoo.arrays import Flags, Ints
 from clfzoo.core.measures import Outcomes
-from clfzoo.data.dataset import Target
+from clfzoo.data.dataset import Finding, Target
 from clfzoo.evaluation.clinical import net_benefit
 from clfzoo.evaluation.intervals import Estimate, Intervals, part_of, proportion
 from clfzoo.registry import MeasureSpec, find, registry
@@ -73,7 +73,7 @@ class Validation:
     thresholds: Sequence[float]  # none, for the usual ones
     own_threshold: float | None
     seen: Mapping[str, float]  # the share of the rows that it was "trained" or "recalibrated" on
-    findings: tuple[str, ...]
+    findings: tuple[Finding, ...]
     seed: int
 
     @cached_property

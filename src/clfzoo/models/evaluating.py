@@ -22,13 +22,14 @@ from clfzoo.evaluation.sources import locate
 from clfzoo.evaluation.subgroups import subgroups_of
 from clfzoo.evaluation.subjects import find_subjects
 from clfzoo.evaluation.validation import Validation
-from clfzoo.models.destinations import checked_destination, checked_folder, starts_with, write_file
+from clfzoo.files import begins_like, checked_destination, checked_folder, write_file
 from clfzoo.models.doubts import are_empty, influence_of, row_notes
 from clfzoo.models.options import EvaluateOptions
 from clfzoo.models.predictor import Predictor, reference_rows
 from clfzoo.models.recalibration import RecalibratedModel, recalibrated
 from clfzoo.models.row_sketch import RowSketch
 from clfzoo.models.saving import model_destination, save_model
+from clfzoo.report.ownership import check_figures_folder, write_figures
 from clfzoo.report.validation import tables, views, wording
 from clfzoo.runner.experiments import installed_versions
 
@@ -103,8 +104,10 @@ class Evaluation(Generic[Trained]):
         from clfzoo.report.validation.page import report_files  # Matplotlib is slow to import
 
         place = _report_folder(folder)
-        for name, content in report_files(self.validation, installed_versions()).items():
-            write_file(checked_folder((place / name).parent) / Path(name).name, content)
+        files = report_files(self.validation, installed_versions())
+        write_figures(place, {name: files[name] for name in files if name not in views.OPENINGS})
+        for name in views.OPENINGS:
+            write_file((place / name).resolve(), files[name])
         return place / views.PAGE
 
     def __repr__(self) -> str:
@@ -156,25 +159,28 @@ def _evaluation(model: Trained, data: Any, options: EvaluateOptions) -> Evaluati
     return Evaluation(validation, model, dataset)
 
 
-def _findings(model: Predictor, rows: LabelledRows, found_no_subjects: bool) -> Iterator[str]:
+def _findings(model: Predictor, rows: LabelledRows, found_no_subjects: bool) -> Iterator[Finding]:
     dataset = rows.dataset
-    yield from (finding.message for finding in dataset.findings)
+    yield from dataset.findings
     influence = partial(influence_of, model.outputs, model.reference, model.n_rows)
     doubts = row_notes(model.schema.columns, dataset.values, (), model.n_rows, influence)
     if len(doubted := np.flatnonzero(doubts != "")):
         first = rows.table.locate(int(dataset.source_rows[doubted[0]]))
-        yield (
-            f"The prediction is one to doubt for {counted(len(doubted), 'row')}, first on {first}: "
-            f"{doubts[doubted[0]]}. clfzoo predict has a note on each."
+        quote = f": {doubts[doubted[0]]}"
+        message = (
+            f"The prediction is one to doubt for {counted(len(doubted), 'row')}, first on {first}"
+            f"{quote}. clfzoo predict has a note on each."
         )
+        yield Finding("doubt", None, message, (quote,))
     lacking = [quoted(key.column) for key in model.subjects if not rows.has(key.column)]
     if lacking and found_no_subjects:
-        yield (
+        message = (
             f"The data lacks {listing(lacking)}, which named the subjects before, so each row "
             "counts as its own. If subjects repeat, name their column with --group."
         )
+        yield Finding("no-subjects", None, message)
     if (dataset.weights != 1).any():
-        yield "The rows' weights are not used: each row counts once."
+        yield Finding("weights", None, "The rows' weights are not used: each row counts once.")
 
 
 def _predictable(rows: LabelledRows) -> LabelledRows:
@@ -231,7 +237,7 @@ def _shares_seen(model: Predictor, dataset: Dataset) -> dict[str, float]:
 
 
 def _report_folder(folder: PathLike) -> Path:
-    place = checked_folder(folder)
+    check_figures_folder(place := checked_folder(folder))
     for name, opening in views.OPENINGS.items():
-        checked_destination(place / name, "from `clfzoo evaluate`", starts_with(opening))
+        checked_destination(place / name, "from `clfzoo evaluate`", begins_like(opening))
     return place

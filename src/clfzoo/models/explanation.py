@@ -10,7 +10,8 @@ import pandas as pd
 
 from clfzoo.arrays import Floats, Ints
 from clfzoo.data.dataset import Schema
-from clfzoo.models.destinations import checked_folder, write_file
+from clfzoo.files import checked_destination, checked_folder, write_file
+from clfzoo.report.ownership import is_figure
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -108,13 +109,17 @@ class Explanation:
         """Write each figure as PNG and SVG, and return the paths."""
         from clfzoo.report.figures import canvas
 
-        place, written = checked_folder(folder), []
+        place = checked_folder(folder)
         with canvas.styled():
-            for name, figure in self.figures().items():
-                for suffix, content in canvas.files_of(figure).items():
-                    written.append(place / f"{name}.{suffix}")
-                    write_file(written[-1], content)
-        return written
+            files = {
+                place / f"{name}.{suffix}": content
+                for name, figure in self.figures().items()
+                for suffix, content in canvas.files_of(figure).items()
+            }
+        targets = [checked_destination(path, "a figure of clfzoo's", is_figure) for path in files]
+        for target, content in zip(targets, files.values(), strict=True):
+            write_file(target, content)
+        return list(files)
 
     def __repr__(self) -> str:
         return "\n".join([self.importance.to_string(index=False), *self.notes])

@@ -12,14 +12,16 @@ import numpy as np
 
 from clfzoo.core.learner import Model
 from clfzoo.errors import InputError, Notice
+from clfzoo.files import begins_like, checked_destination, write_file
 from clfzoo.models import archive
-from clfzoo.models.destinations import checked_destination, starts_with, write_file
 from clfzoo.models.predictor import Predictor
 from clfzoo.registry import split_list
 from clfzoo.registry.importing import search_folder
 
 # How far another version's scores may lie from the saved ones. XGBoost's are single precision.
 _TOLERANCE = 1e-5
+
+_is_drawn_tree = begins_like(rb'digraph "[^\n]*" \{\n  n0 \[label="[^\n]*"(, shape=box)?\];\n')
 
 
 def save_model(model: Predictor, path: str | os.PathLike[str]) -> None:
@@ -72,7 +74,7 @@ def model_destination(path: str | os.PathLike[str]) -> Path:
 
 
 def graphviz_destination(path: str | os.PathLike[str], model_path: Path | None = None) -> Path:
-    destination = checked_destination(path, "a Graphviz file", starts_with(b"digraph "))
+    destination = checked_destination(path, "a tree that clfzoo drew", _is_drawn_tree)
     if model_path is not None and destination == model_destination(model_path):
         raise InputError("--graphviz and --out name the same file. Give each its own.")
     return destination

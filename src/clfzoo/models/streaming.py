@@ -1,6 +1,7 @@
 """Predictions as CSV or JSON, a batch at a time. Arrow spells the cells, with no loop over rows."""
 
 import json
+import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from clfzoo.models.destinations import checked_destination, starts_with, write_file
+from clfzoo.files import begins_like, checked_destination, write_file
 
 Spelling = Callable[[Any], str]
 
@@ -32,7 +33,8 @@ def csv_chunks(batches: Iterable[pd.DataFrame], cell: Spelling) -> Iterator[str]
 def save_csv(chunks: Iterable[str], path: Path) -> None:
     """Write them, in place of older predictions with the same columns if there are any."""
     content = "".join(chunks).encode("utf-8-sig")  # Excel knows UTF-8 only by this mark
-    has_same_columns = starts_with(content[: content.index(b"\n") + 1])
+    heading = content[: content.index(b"\n") + 1][:10_000]
+    has_same_columns = begins_like(re.escape(heading))
     write_file(checked_destination(path, "a file of such predictions", has_same_columns), content)
 
 

@@ -19,7 +19,7 @@ from clfzoo.data.raw_table import distinct_names
 from clfzoo.errors import InputError, Notice
 from clfzoo.evaluation.experiment import Experiment
 from clfzoo.evaluation.sources import locate
-from clfzoo.models.destinations import write_file
+from clfzoo.files import write_file
 from clfzoo.models.doubts import are_empty, influence_of, row_notes
 from clfzoo.models.explaining import explain
 from clfzoo.models.explanation import Explanation

@@ -70,7 +70,7 @@ def _data(record: DatasetRecord, experiment: Experiment) -> Iterator[str]:
             yield f"We {done.format(_all_of(names))}."
     if experiment.as_is:
         yield "The checks for leaks were not acted on: no column, row or cell was changed by them."
-    for finding in record.findings:
+    for finding in (each.without_cells for each in record.findings):
         if finding.kind not in _ONLY_ADVICE and (done := _what_was_done(finding.message)):
             yield done
     yield _missing_cells(record)

@@ -93,6 +93,7 @@ def _minified(svg: bytes) -> bytes:
     def path(match: re.Match[bytes]) -> bytes:
         return re.sub(rb"(?<=\.\d\d)\d+|\s+(?=[MLCz])|(?<=[MLC]) ", b"", match[0])
 
+    svg = re.sub(rb"\s*<metadata>.*?</metadata>", b"", svg, count=1, flags=re.DOTALL)
     return re.sub(rb"(?:\n *)?(<[^>]*>)", tag, svg)
 
 

@@ -5,43 +5,37 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from clfzoo.core.calibration import risks_of
-from clfzoo.errors import InputError
 from clfzoo.evaluation.comparison import Comparison
 from clfzoo.evaluation.experiment import PLAIN
 from clfzoo.evaluation.records import DatasetRecord
-from clfzoo.files import write_atomically
+from clfzoo.files import checked_folder, write_file
 from clfzoo.report.figures import clinical, distributions, features, predictions, scores, sites
 from clfzoo.report.figures.canvas import Chart, files_of, styled, svg_of
+from clfzoo.report.ownership import FIGURES, PAGE, check_page, write_figures
 from clfzoo.report.page import Image, Picture, report_page
 from clfzoo.report.wording import label_of
 
-PAGE = "report.html"
-FIGURES = "figures"
 _CLINICAL_CURVES = 4
 
 
 def write_report(comparison: Comparison, folder: Path) -> Path:
-    def saved(chart: Chart, prefix: str) -> Picture:
-        picture, files = rendered(chart, prefix)
-        for path, content in files.items():
-            write_atomically(folder / path, content)
+    check_page(checked_folder(folder))
+    files: dict[str, bytes] = {}
+
+    def drawn(chart: Chart, prefix: str) -> Picture:
+        picture, own_files = rendered(chart, prefix)
+        files.update(own_files)
         return picture
 
-    try:
-        (folder / FIGURES).mkdir(parents=True, exist_ok=True)
-        with styled():
-            pictures = {
-                record: [
-                    saved(c, _prefix(comparison, record)) for c in _charts(comparison, record) if c
-                ]
-                for record in (None, *comparison.datasets)
-            }
-        write_atomically(folder / PAGE, report_page(comparison, pictures).encode())
-    except OSError as error:
-        raise InputError(
-            f"Cannot write the report in {folder}: {error.strerror}."
-            " Check the disk's free space and the folder's permissions."
-        ) from error
+    with styled():
+        pictures = {
+            record: [
+                drawn(c, _prefix(comparison, record)) for c in _charts(comparison, record) if c
+            ]
+            for record in (None, *comparison.datasets)
+        }
+    write_figures(folder, files)
+    write_file((folder / PAGE).resolve(), report_page(comparison, pictures).encode())
     return folder / PAGE
 
 

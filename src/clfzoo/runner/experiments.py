@@ -62,7 +62,8 @@ def run_experiment(experiment: Experiment, out: Path | None, watcher: Watcher) -
         ]
         run = Run(experiment, records, [job.entry for job in jobs], installed_versions())
         if folder:
-            for job, entry in zip(jobs, folder.resume(run), strict=True):
+            run = folder.resume(run)
+            for job, entry in zip(jobs, run.entries, strict=True):
                 job.entry = entry
         try:
             run_jobs(

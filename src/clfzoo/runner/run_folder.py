@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import tomllib
 import warnings
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -9,18 +10,20 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import tomli_w
 from filelock import FileLock, Timeout
 
-from clfzoo.errors import InputError, Notice
+from clfzoo.errors import InputError, Notice, notify
 from clfzoo.evaluation.experiment import Experiment
 from clfzoo.evaluation.records import DatasetRecord, Entry, Run
-from clfzoo.files import write_atomically
+from clfzoo.files import is_replaceable, write_atomically
 from clfzoo.options import Effect, flag_of, key_of, options_of
-from clfzoo.runner.store import Store
+from clfzoo.runner.store import Store, is_store
 
 DATABASE = "results.sqlite"
 EXPERIMENT = "experiment.toml"
-_LOCK = ".lock"
+LOCK = ".clfzoo.lock"
+_THEN = " then "
 
 
 class RunFolder:
@@ -31,8 +34,10 @@ class RunFolder:
     @contextmanager
     def held(cls, path: Path) -> Iterator["RunFolder"]:
         """Keep other runs out of the folder."""
-        with _explained(path, "write to"), _locked(path), closing(Store(path / DATABASE)) as store:
-            yield cls(path, store)
+        with _explained(path, "write to"):
+            _check_no_files_of_others(path)
+            with _locked(path), closing(Store(path / DATABASE)) as store:
+                yield cls(path, store)
 
     def with_stored_measure(self, experiment: Experiment) -> Experiment:
         """Unless another is asked for, a run goes on with the measure that it began with."""
@@ -47,18 +52,21 @@ class RunFolder:
             return records
         return [replace(new, name=old.name) for new, old in zip(records, stored, strict=True)]
 
-    def resume(self, run: Run) -> list[Entry]:
-        """Begin or continue the run. Return its entries, with the folds that the folder has."""
+    def resume(self, run: Run) -> Run:
+        """Begin or continue the run. Return it with the folds and versions that the folder has."""
         experiment, entries = _seen_from(self.path, run.experiment), run.entries
+        versions, file = run.versions, self.path / EXPERIMENT
         if self._stored:
             _check_same_run(self.path, self._stored, run)
             entries = list(_with_finished_folds(self._stored, run))
             experiment = _merged(self._stored.experiment, experiment)
+            versions = _both(self._stored.versions, versions)
+        self._store.begin(run._replace(experiment=experiment, entries=entries, versions=versions))
+        if is_replaceable(file, self._is_as_written):
+            write_atomically(file, experiment.to_toml().encode())
         else:
-            _check_unused(self.path)
-        self._store.begin(run._replace(experiment=experiment, entries=entries))
-        write_atomically(self.path / EXPERIMENT, experiment.to_toml().encode())
-        return entries
+            notify(f"{file} was edited, so it is left as it is. It may not describe this run.")
+        return run._replace(entries=entries, versions=versions)
 
     def save(self, entry: Entry, splits: list[int]) -> None:
         with _explained(self.path, "write to"):
@@ -68,16 +76,29 @@ class RunFolder:
         with _explained(self.path, "write to"):
             self._store.add_findings(records)
 
+    def _is_as_written(self, file: Path) -> bool:
+        """Whether the experiment file says what the store does, with no comment added."""
+        try:
+            data = tomllib.loads(text := file.read_text("utf-8"))
+            said = Experiment.of(data).as_data()
+        except ValueError:
+            return False
+        stored = self._stored and self._stored.experiment.as_data()
+        return said == stored and tomli_w.dumps(data) == text
+
 
 def is_run_folder(path: Path) -> bool:
     return (path / DATABASE).is_file()
 
 
 def load_run(path: Path) -> Run:
-    if is_run_folder(path):
-        with _explained(path, "read"), closing(Store(path / DATABASE)) as store:
-            if run := store.read():
-                return run._replace(experiment=run.experiment.counted_from(path))
+    with _explained(path, "read"):
+        if is_run_folder(path):
+            if not is_replaceable(path / DATABASE, is_store):
+                raise sqlite3.DatabaseError(f"its {DATABASE} is damaged, or is not clfzoo's")
+            with closing(Store(path / DATABASE)) as store:
+                if run := store.read():
+                    return run._replace(experiment=run.experiment.counted_from(path))
     raise InputError(f"{path} holds no run. `clfzoo compare DATA --out {path}` makes one.")
 
 
@@ -101,7 +122,7 @@ def _explained(path: Path, action: str) -> Iterator[None]:
 def _locked(path: Path) -> Iterator[None]:
     """The system drops the lock when the process ends, however it ends."""
     path.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(path / _LOCK, timeout=0)
+    lock = FileLock(path / LOCK, timeout=0)
     try:
         lock.acquire()
     except Timeout:
@@ -112,8 +133,14 @@ def _locked(path: Path) -> Iterator[None]:
         lock.release()
 
 
-def _check_unused(path: Path) -> None:
-    if (path / EXPERIMENT).exists():
+def _check_no_files_of_others(path: Path) -> None:
+    database = path / DATABASE
+    if not is_replaceable(database, is_store):
+        raise InputError(
+            f"{path} holds a {DATABASE} that is damaged or is not clfzoo's, so it is left as it is."
+            " Choose another --out."
+        )
+    if (path / EXPERIMENT).exists() and not (database.exists() and database.stat().st_size):
         raise InputError(
             f"{path} holds an {EXPERIMENT} that is no run's, and a run would write over it."
             " Choose another --out."
@@ -126,10 +153,18 @@ def _check_same_run(path: Path, stored: Run, asked: Run) -> None:
     changed = [
         f"{name} {version} (now {asked.versions[name]})"
         for name, version in stored.versions.items()
-        if asked.versions.get(name, version) != version
+        if name in asked.versions and asked.versions[name] not in version.split(_THEN)
     ]
     if changed:
         warnings.warn(f"The run in {path} began with {', '.join(changed)}.", Notice, stacklevel=2)
+
+
+def _both(stored: dict[str, str], now: dict[str, str]) -> dict[str, str]:
+    """Each version that the run has gone on under, as in `2.1.3 then 2.4.6`."""
+    return stored | {
+        name: _THEN.join(dict.fromkeys([*stored.get(name, version).split(_THEN), version]))
+        for name, version in now.items()
+    }
 
 
 def _differences(stored: Run, asked: Run) -> Iterator[str]:

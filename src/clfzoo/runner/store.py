@@ -7,6 +7,8 @@ import io
 import json
 import sqlite3
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import astuple
 from pathlib import Path
 from typing import Any
@@ -18,7 +20,9 @@ from clfzoo.core.splits import Splits
 from clfzoo.data.dataset import Finding, Target
 from clfzoo.errors import InputError
 from clfzoo.evaluation.experiment import Experiment
+from clfzoo.evaluation.profile import withhold_rare_values
 from clfzoo.evaluation.records import DatasetRecord, Entry, Failure, FoldResult, Run
+from clfzoo.files import head_of
 
 FORMAT_VERSION = 2  # format 1 lacks the table `training` and the folds' names, and needs neither
 
@@ -42,15 +46,16 @@ class Store:
         self._database.close()
 
     def begin(self, run: Run) -> None:
-        """Write all but the folds. A run keeps the versions and datasets that it began with."""
+        """Write all but the folds. A run keeps the datasets that it began with."""
         with self._database as database:
             database.execute("BEGIN IMMEDIATE")
+            if database.execute("PRAGMA user_version").fetchone()[0] == 1:
+                self._replace_profiles(run.datasets)
             database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
             for table in _TABLES:
                 database.execute(f"CREATE TABLE IF NOT EXISTS {table}")
             database.execute(
-                "INSERT INTO run VALUES (1, ?, ?)"
-                " ON CONFLICT DO UPDATE SET experiment = excluded.experiment",
+                "INSERT OR REPLACE INTO run VALUES (1, ?, ?)",
                 (_json(run.experiment.as_data()), _json(run.versions)),
             )
             database.executemany(
@@ -73,12 +78,9 @@ class Store:
         with self._database as database:
             database.execute("BEGIN IMMEDIATE")
             for record in records:
-                query = "SELECT about FROM datasets WHERE name = ?"
-                about = json.loads(database.execute(query, (record.name,)).fetchone()[0])
-                known = {kind for kind, *_ in about["findings"]}
-                about["findings"] += [astuple(f) for f in record.findings if f.kind not in known]
-                query = "UPDATE datasets SET about = ? WHERE name = ?"
-                database.execute(query, (_json(about), record.name))
+                with self._about(record) as about:
+                    known = {kind for kind, *_ in about["findings"]}
+                    about["findings"] += [row for row in _findings(record) if row[0] not in known]
 
     def save(self, entry: Entry, splits: list[int]) -> None:
         """Write an entry's state, and some of its folds."""
@@ -116,6 +118,9 @@ class Store:
         datasets = {
             row[0]: _dataset_of(experiment, training.get(row[0]), *row) for row in rows("datasets")
         }
+        if version == 1:
+            for record in datasets.values():
+                withhold_rare_values(record.profile)
         folds: dict[tuple[str, ...], dict[int, FoldResult]] = defaultdict(dict)
         for dataset, variant, classifier, split, *fold in rows("folds"):
             folds[dataset, variant, classifier][split] = _fold_of(*fold)
@@ -126,9 +131,26 @@ class Store:
             entries.append(Entry(datasets[dataset], variant, classifier, definition, *state))
         return Run(experiment, [*datasets.values()], entries, json.loads(versions))
 
+    def _replace_profiles(self, records: list[DatasetRecord]) -> None:
+        """Those of format 1 hold values that could identify someone."""
+        self._database.execute("PRAGMA secure_delete = ON")
+        for record in records:
+            with self._about(record) as about:
+                about["profile"] = record.profile
+
+    @contextmanager
+    def _about(self, record: DatasetRecord) -> Iterator[dict[str, Any]]:
+        """What is stored about a dataset, to be changed."""
+        query = "SELECT about FROM datasets WHERE name = ?"
+        about = json.loads(self._database.execute(query, (record.name,)).fetchone()[0])
+        yield about
+        query = "UPDATE datasets SET about = ? WHERE name = ?"
+        self._database.execute(query, (_json(about), record.name))
+
     def _write_entry(self, entry: Entry) -> None:
         self._database.execute(
-            "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET"
+            "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?)"
+            " ON CONFLICT (dataset, variant, classifier) DO UPDATE SET"
             " definition = excluded.definition, failure = excluded.failure,"
             " time_limit = excluded.time_limit",
             (
@@ -140,13 +162,22 @@ class Store:
         )
 
 
+def is_store(path: Path) -> bool:
+    """Judged without SQLite, which may write to a database just by opening it."""
+    return f"CREATE TABLE {_TABLES[0]}".encode() in head_of(path)
+
+
+def _findings(record: DatasetRecord) -> list[tuple[Any, ...]]:
+    return [(each.kind, each.column, each.without_cells.message) for each in record.findings]
+
+
 def _dataset_row(record: DatasetRecord) -> tuple[Any, ...]:
     about = {
         "n_columns": record.n_columns,
         "n_folds": record.splits.n_folds,
         "fold_names": record.splits.names,
         "target": astuple(record.target)[:3],
-        "findings": [astuple(finding) for finding in record.findings],
+        "findings": _findings(record),
         "profile": record.profile,
     }
     arrays = (record.labels, record.groups, record.source_rows, record.splits.fold_of_row)

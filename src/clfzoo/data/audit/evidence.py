@@ -151,12 +151,14 @@ def set_aside(kind: str, name: str, reason: str, detail: str = "") -> Decision:
 
 
 def wording(
-    kind: str, column: str | None, seen: str, done: str, not_done: str
+    kind: str, column: str | None, seen: str, done: str, not_done: str, *quotes: str
 ) -> tuple[Finding, Finding]:
     """A decision's two findings: as it is by default, and under --as-is."""
     return (
-        Finding(kind, column, f"{seen} {done}"),
-        Finding(kind, column, f"{seen} With --as-is {not_done}, so scores may be too good."),
+        Finding(kind, column, f"{seen} {done}", quotes),
+        Finding(
+            kind, column, f"{seen} With --as-is {not_done}, so scores may be too good.", quotes
+        ),
     )
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clfzoo.arrays import Floats
+from clfzoo.data.audit.privacy import MIN_HOLDERS, may_identify
 from clfzoo.data.dataset import Column, Dataset, Finding
 from clfzoo.data.notes import listing
 
@@ -42,9 +43,11 @@ def _shift(column: Column, before: Floats, after: Floats) -> Shift | None:
         ]
         moved = np.abs(counts[0] / len(before) - counts[1] / len(after)).round(9)
         value = len(moved) - 1 - int(moved[::-1].argmax())  # of two values, the second
-        found.append(
-            _in_share(f"{column.name} = {column.values[value]}", before == value, after == value)
-        )
+        what = f"{column.name} = {column.values[value]}"
+        is_rare = counts[0][value] + counts[1][value] < MIN_HOLDERS
+        if is_rare or may_identify(column.name, column.values, len(column.values)):
+            what = f"one value of {column.name}"
+        found.append(_in_share(what, before == value, after == value))
     elif len(before) > 1 and len(after) > 1 and (size := _size(before, after)):
         means = [cells.mean() for cells in (before, after)]
         spelled = [

@@ -29,7 +29,7 @@ def asked_groups(evidence: Evidence) -> Iterator[Decision]:
     """The column that --group names."""
     name, pattern = evidence.choices.group, evidence.choices.group_pattern
     for variable in [v for v in evidence.variables if v.name == name]:
-        subject, what = variable, variable.name
+        subject, example = variable, ""
         if pattern is not None:
             texts = texts_of(variable)
             if stray := [text for text in texts if not _has_stem(text, pattern)]:
@@ -38,10 +38,11 @@ def asked_groups(evidence: Evidence) -> Iterator[Decision]:
                     f" of {variable.name}. Its parentheses must match a part of every value."
                 )
             subject = stem_variable(variable, pattern)
-            what = f"part of {name}{_example(variable, subject)},"
+            example = _example(variable, subject)
+        what = name if pattern is None else f"part of {name}{example}"
         message = f"Rows with the same {what} stay in one fold ({_extent(subject)})."
         yield Decision(
-            Finding("group", name, message),
+            Finding("group", name, message, (example,)),
             set_aside=(variable.name,),
             groups=numbered(subject.cells),
             subject=SubjectKey(variable.name, pattern, is_asked=True),
@@ -115,9 +116,10 @@ def _rank(behaviour: Behaviour) -> tuple[float, ...]:
 def _recurring_id(found: _Candidate, evidence: Evidence) -> Decision:
     subject, variable, pattern = found
     name, choices = variable.name, evidence.choices
-    seen = f"{name} is an ID that recurs ({_extent(subject)})."
+    seen, example = f"{name} is an ID that recurs ({_extent(subject)}).", ""
     if pattern is not None:
-        seen = f"A part of {name}{_example(variable, subject)}, recurs ({_extent(subject)})."
+        example = _example(variable, subject)
+        seen = f"A part of {name}{example} recurs ({_extent(subject)})."
     if name in choices.keep | choices.drop:
         done = "Its rows stay in one fold. --as-is undoes that."
     elif pattern is None:
@@ -125,7 +127,7 @@ def _recurring_id(found: _Candidate, evidence: Evidence) -> Decision:
     else:
         done = f"{name} is set aside, and rows that share the part stay in one fold."
         done += " --as-is undoes both."
-    said = wording("recurring-id", name, seen, done, "its rows are not grouped")
+    said = wording("recurring-id", name, seen, done, "its rows are not grouped", example)
     key = SubjectKey(name, pattern)
     return Decision(*said, set_aside=(name,), groups=numbered(subject.cells), subject=key)
 
@@ -154,4 +156,4 @@ def _example(variable: Variable, subject: Variable) -> str:
     whole, part = (
         texts_of(v)[np.searchsorted(v.levels, v.cells[row])] for v in (variable, subject)
     )
-    return f", such as {quoted(part)} in {quoted(whole)}"
+    return f", such as {quoted(part)} in {quoted(whole)},"

@@ -1,6 +1,7 @@
 """The cells of a table's columns, in the form that is quickest to read."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,7 @@ from clfzoo.arrays import Flags, Floats
 from clfzoo.data.columns.dates import days_of
 from clfzoo.data.columns.numbers import EXACT_WHOLE
 from clfzoo.data.columns.texts import Texts
-from clfzoo.data.notes import quoted
+from clfzoo.data.notes import Note, quoted
 from clfzoo.data.raw_table import RawTable
 
 _CELLS_AT_ONCE = 1_000_000
@@ -62,6 +63,12 @@ def sighting(table: RawTable, texts: Texts, chosen: Flags) -> str:
     row, others = texts.first_row(chosen), texts.counts[chosen].sum() - 1
     more = f" and {others:,} more" if others else ""
     return f"{quoted(texts.at(row))} on {table.locate(row)}{more}"
+
+
+def sighted(note: Note, table: RawTable, texts: Texts, chosen: Flags) -> Note:
+    """The note, with the first of the chosen cells and its place as the detail."""
+    quote = f"{quoted(texts.at(texts.first_row(chosen)))} "
+    return replace(note, detail=sighting(table, texts, chosen), quote=quote)
 
 
 def are_too_long(numbers: Floats) -> bool:

@@ -17,7 +17,7 @@ from clfzoo.data.columns.cells import (
     as_texts,
     cells_of,
     ends_of,
-    sighting,
+    sighted,
 )
 from clfzoo.data.columns.dates import (
     Dates,
@@ -159,9 +159,8 @@ def _from_texts(request: _Request, texts: Texts) -> Field:
     strays = is_word & texts.may_be_figure
     if 0 < 2 * texts.counts[strays].sum() < texts.counts[texts.may_be_figure].sum():
         remark = "Numbers mixed with codes or words were read as nominal values"
-        where = sighting(table, texts, strays)
-        note = Note("codes", name, remark, where, "If these are slips, correct them.")
-        return replace(field, notes=(*field.notes, note))
+        note = Note("codes", name, remark, remedy="If these are slips, correct them.")
+        return replace(field, notes=(*field.notes, sighted(note, table, texts, strays)))
     return field
 
 
@@ -174,10 +173,11 @@ def _number_field(request: _Request, texts: Texts, numbers: Numbers) -> Field:
     if numbers.unsure is not None:
         example = f"{texts.trimmed[numbers.unsure]} is {numbers.values[numbers.unsure]:.15g}"
         remark = "A mark that could be a decimal one was read as grouping thousands"
-        notes.append(Note("thousands", name, remark, example, "If it is not, rewrite the column."))
+        remedy = "If it is not, rewrite the column."
+        notes.append(Note("thousands", name, remark, example, remedy, example))
     if numbers.is_limit is not None:
         remark = "Values beyond a limit were read as the limit itself"
-        notes.append(Note("limit", name, remark, sighting(table, texts, numbers.is_limit)))
+        notes.append(sighted(Note("limit", name, remark), table, texts, numbers.is_limit))
     reading = Reading(numbers.mark, numbers.unit, has_misfits=numbers.has_other_unit is not None)
     if numbers.has_unit is not None:
         is_bare = ~numbers.has_unit & (np.abs(numbers.values) > 0)
@@ -196,7 +196,8 @@ def _date_field(request: _Request, texts: Texts, dates: Dates) -> Field:
         order = "day" if dates.day_first else "month"
         remark = f"Dates that fit either order were read {order} first"
         example = str(texts.trimmed[dates.unsure])
-        notes.append(Note("date-order", name, remark, example, "If wrong, write YYYY-MM-DD."))
+        remedy = "If wrong, write YYYY-MM-DD."
+        notes.append(Note("date-order", name, remark, example, remedy, example))
     column = Column(name, is_date=True, day_first=dates.day_first)
     first_year = century_start(texts.trimmed) or century_around(dates.values)
     reading = Reading(has_misfits=bool(dates.misfits.any()), first_year=first_year)
@@ -253,7 +254,7 @@ def _nominal(request: _Request, texts: Texts, sort: bool = True) -> Field:
     if found.variants:
         remark = "Spellings that differ in case, spaces or a final stop were read as one value"
         example = " = ".join(map(quoted, found.variants[0][:3]))
-        notes.append(Note("spelling", name, remark, example, "--keep tells them apart."))
+        notes.append(Note("spelling", name, remark, example, "--keep tells them apart.", example))
     if not request.keep and all(re.fullmatch("[A-Z]{2}", value) for value in found.values):
         notes += _na_among_initials(name, texts, found.values)
     cells = found.codes[texts.codes]
@@ -318,11 +319,11 @@ def _unread(request: _Request, texts: Texts, values: Floats, wanted: str) -> lis
     if texts.counts[strays := unread & texts.may_be_figure].any():
         remark = f"Cells that are not {wanted} were read as missing"
         remedy = "Correct them, or use --nominal if they are codes."
-        where = sighting(request.table, texts, strays)
-        notes.append(Note("slip", request.name, remark, where, remedy))
+        note = Note("slip", request.name, remark, remedy=remedy)
+        notes.append(sighted(note, request.table, texts, strays))
     if texts.counts[marks := ~texts.may_be_figure & ~texts.is_missing].any():
         remark = f"Marks that stand in place of {wanted} were read as missing"
-        notes.append(Note("no-figure", request.name, remark, sighting(request.table, texts, marks)))
+        notes.append(sighted(Note("no-figure", request.name, remark), request.table, texts, marks))
     return notes
 
 
@@ -341,7 +342,8 @@ def _guessed(name: str, guessed: Sequence[str], n_cells: int) -> Note:
 def _noted_as_codes(field: Field, example: str) -> Field:
     remark = "Numbers that look like codes were read as nominal values"
     remedy = "If they are amounts, write them without extra zeros, under another name."
-    return replace(field, notes=(*field.notes, Note("codes", field.name, remark, example, remedy)))
+    note = Note("codes", field.name, remark, example, remedy, example)
+    return replace(field, notes=(*field.notes, note))
 
 
 def _na_among_initials(name: str, texts: Texts, values: Sequence[str]) -> list[Note]:

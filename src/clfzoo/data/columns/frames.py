@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from clfzoo.arrays import Flags, Floats, Ints
-from clfzoo.data.columns.cells import Cells, as_numbers, as_texts, cells_of, sighting
+from clfzoo.data.columns.cells import Cells, as_numbers, as_texts, cells_of, sighted, sighting
 from clfzoo.data.columns.dates import parse_dates, parse_dates_as_trained, with_full_years
 from clfzoo.data.columns.fields import infinite_note, read_fields
 from clfzoo.data.columns.missing import are_codes, codes_by_column, spell_codes
@@ -159,8 +159,9 @@ class _Reader:
         unseen = np.isnan(codes) & ~texts.is_missing
         if unseen.any() and (n_cells := texts.counts[unseen].sum()):
             remark = "Values not seen in training were read as missing"
-            example = quoted(texts.at(texts.first_row(unseen)))
-            self._note("unseen", remark, f"{counted(n_cells, 'cell')}, such as {example}")
+            example = f", such as {quoted(texts.at(texts.first_row(unseen)))}"
+            detail = counted(n_cells, "cell") + example
+            self.encoded.notes.append(Note("unseen", self.name, remark, detail, quote=example))
             self.encoded.unread.append(Unread(self.column, texts, unseen))
         return codes[texts.codes]
 
@@ -207,7 +208,7 @@ class _Reader:
         self._refuse(texts, in_doubt, "was in % in training", remedy)
         if texts.counts[is_fraction := is_bare & ~fits & scaled_fits].any():
             remark = "Fractions were read as percentages, as in training"
-            self._note("unit", remark, sighting(self.table, texts, is_fraction))
+            self._note("unit", remark, texts, is_fraction)
         return np.where(is_fraction, scaled, values)
 
     def _refuse_units(self, texts: Texts, chosen: Flags, unit: str) -> None:
@@ -234,10 +235,10 @@ class _Reader:
                 self._refuse(texts, others & (others.sum() > 1), problem, remedy)
             if words.any():
                 remark = f"Cells that are not {self._wanted} were read as missing"
-                self._note("slip", remark, sighting(self.table, texts, words))
+                self._note("slip", remark, texts, words)
 
-    def _note(self, kind: str, remark: str, detail: str) -> None:
-        self.encoded.notes.append(Note(kind, self.name, remark, detail))
+    def _note(self, kind: str, remark: str, texts: Texts, chosen: Flags) -> None:
+        self.encoded.notes.append(sighted(Note(kind, self.name, remark), self.table, texts, chosen))
 
     def _refuse(self, texts: Texts, chosen: Flags, problem: str, remedy: str) -> None:
         if chosen.any() and texts.counts[chosen].any():

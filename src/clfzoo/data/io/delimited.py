@@ -103,8 +103,9 @@ def _without_case_numbers(text: str, separator: str) -> tuple[str, tuple[Finding
     last = text[-200:].rstrip().rpartition("\n")[2]
     if separator != "," or not (found := _CASE_NUMBER.search(last)):
         return text, ()
-    message = f"Left out the case number that ends each row, such as {quoted(found[0])}."
-    return _CASE_NUMBER.sub("", text), (Finding("case-numbers", None, message),)
+    example = f", such as {quoted(found[0])}"
+    message = f"Left out the case number that ends each row{example}."
+    return _CASE_NUMBER.sub("", text), (Finding("case-numbers", None, message, (example,)),)
 
 
 def _first_rows(lines: Iterable[str], separator: str) -> Iterator[NumberedRow]:

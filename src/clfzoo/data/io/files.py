@@ -130,9 +130,9 @@ def _code_page(data: bytes, known: Collection[str]) -> tuple[str, Finding]:
     name = {"cp932": "Shift-JIS", "gb18030": "GBK (GB18030)", "big5hkscs": "Big5"}.get(
         encoding, encoding.replace("cp", "Windows-")
     )
-    example = quoted(cells[0].decode(encoding, "replace").strip())
-    message = f"Read the text as {name}, which gives {example}. If wrong, use --encoding."
-    return encoding, Finding("encoding", None, message)
+    example = f", which gives {quoted(cells[0].decode(encoding, 'replace').strip())}"
+    message = f"Read the text as {name}{example}. If wrong, use --encoding."
+    return encoding, Finding("encoding", None, message, (example,))
 
 
 def _unzipped(data: bytes) -> bytes:

@@ -18,6 +18,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import AutoLocator
 
 from clfzoo.report.figures.labels import FONT, SIZE, fallback_fonts, fitted, width_of
+from clfzoo.report.ownership import MAKER
 
 INK, MUTED, FAINT, GRID = "#1c2430", "#5d6878", "#b4bcc8", "#e6e9ee"
 BLUE, ORANGE, GREEN = "#1f66b3", "#d55e00", "#00875f"
@@ -92,13 +93,15 @@ class _SpacedTicks(AutoLocator):
 def files_of(figure: Figure) -> dict[str, bytes]:
     """The contents of each, by suffix."""
     png = io.BytesIO()
-    figure.savefig(png, format="png", dpi=_DPI, pil_kwargs={"compress_level": 2})
+    metadata = {"Software": MAKER}
+    figure.savefig(png, format="png", dpi=_DPI, metadata=metadata, pil_kwargs={"compress_level": 2})
     return {"png": png.getvalue(), "svg": svg_of(figure)}
 
 
 def svg_of(figure: Figure) -> bytes:
     svg = io.BytesIO()
-    figure.savefig(svg, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
+    metadata = {"Creator": MAKER, "Date": None, "Format": None, "Type": None}
+    figure.savefig(svg, format="svg", metadata=metadata)
     return svg.getvalue()
 
 

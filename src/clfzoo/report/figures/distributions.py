@@ -12,6 +12,7 @@ from matplotlib.path import Path
 from numpy.lib.stride_tricks import sliding_window_view
 
 from clfzoo.arrays import Floats
+from clfzoo.data.notes import listing
 from clfzoo.evaluation.records import DatasetRecord
 from clfzoo.report.figures import canvas
 from clfzoo.report.figures.canvas import COLOURS, FAINT, MUTED, ROW, Chart
@@ -60,6 +61,8 @@ def distributions(record: DatasetRecord) -> Chart | None:
 
     subject = "The share of each class's rows" if by_class else "The share of rows"
     caption = f"{subject} in each range, or at each value.{about_profile(record)}"
+    if withheld := [h["column"] for h in record.profile["histograms"] if h.get("is_withheld")]:
+        caption += f" Left out, since their values might identify someone: {listing(withheld)}."
     return Chart.drawn("distributions", "Distributions", caption, draw)
 
 

@@ -1,6 +1,7 @@
 """The files of a validation's report: one page that needs no other, its figures, and CSV."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from clfzoo.core.calibration import risks_of
 from clfzoo.evaluation.validation import Validation
@@ -15,6 +16,8 @@ from clfzoo.report.writing import rendered
 
 def report_files(validation: Validation, versions: Mapping[str, str]) -> dict[str, bytes]:
     """The content of each, by its path in the report's folder."""
+    findings = tuple(finding.without_cells for finding in validation.findings)
+    validation = replace(validation, findings=findings)
     files: dict[str, bytes] = {}
     pictures = {}
     with canvas.styled():

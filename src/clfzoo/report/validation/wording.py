@@ -113,7 +113,7 @@ def warnings(validation: Validation) -> Iterator[str]:
 
 
 def notes(validation: Validation) -> Iterator[str]:
-    yield from validation.findings
+    yield from (finding.message for finding in validation.findings)
     if "trained" not in validation.seen:
         yield "This model's file is too old to tell whether it has seen some of these rows."
     yield from _about_subjects(validation)
