@@ -1,7 +1,6 @@
 """The command line. Commands import their work late, so that `--help` and `list` start at once."""
 
 import gc
-import io
 import re
 import sys
 import warnings
@@ -21,6 +20,7 @@ from clfzoo.cli.report import report
 from clfzoo.cli.reproduce import reproduce
 from clfzoo.cli.run import run
 from clfzoo.cli.select import select
+from clfzoo.cli.streams import prepare_streams
 from clfzoo.cli.train import train
 from clfzoo.core.garbage import collect_garbage_rarely
 from clfzoo.errors import InputError
@@ -67,9 +67,13 @@ def invoke(arguments: list[str]) -> int:
     with warnings.catch_warnings():
         warnings.showwarning = _show_warning
         try:
-            return app(arguments, prog_name="clfzoo", standalone_mode=False) or 0
+            status = app(arguments, prog_name="clfzoo", standalone_mode=False) or 0
+            sys.stdout.flush()  # a full disk may show only now
+            return status
         except InputError as error:
             message = str(error)
+        except MemoryError:
+            message = "There is not enough memory. Close other programs, or use fewer rows."
         except typer.TyperException as error:
             message = re.sub(r"(?<![.?])$", ".", error.format_message()) + " " + _remedy(arguments)
     print(f"Error: {harmless(message)}", file=sys.stderr)
@@ -77,8 +81,7 @@ def invoke(arguments: list[str]) -> int:
 
 
 def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a finished run must print somehow
+    prepare_streams()
     collect_garbage_rarely()
     status = invoke(sys.argv[1:])
     gc.freeze()  # or Python would walk every library's objects once more as it exits

@@ -1,3 +1,5 @@
+import glob
+import sys
 from typing import Annotated, Any
 
 import typer
@@ -20,4 +22,10 @@ def compare(
     **options: Any,
 ) -> int:
     """Cross-validate classifiers on the same folds, and rank them."""
+    if sys.platform == "win32":  # whose shells leave `*.csv` to the program
+        data = [path for name in data for path in _matches(name) or [name]]
     return run_and_show(out, no_report, format, data=data, **options)
+
+
+def _matches(name: str) -> list[str]:
+    return sorted(glob.glob(name.replace("[", "[[]")))  # noqa: PTH207 - it may be a whole path

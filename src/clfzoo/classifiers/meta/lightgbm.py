@@ -1,7 +1,6 @@
 from dataclasses import dataclass
 from functools import partial
 
-import lightgbm
 import numpy as np
 
 from clfzoo.arrays import Floats, Ints
@@ -11,6 +10,10 @@ from clfzoo.core.learner import Learner, Model, Prediction, as_shares
 from clfzoo.core.parameters import parameter
 from clfzoo.core.sample import Rows, Sample
 from clfzoo.core.single_precision import learn_in_single_precision
+from clfzoo.errors import needing_openmp
+
+with needing_openmp("LightGBM"):
+    import lightgbm
 
 # Left to itself, LightGBM times two histogram layouts and takes the faster, which varies by run.
 _REPEATABLE = {"num_threads": 1, "deterministic": True, "force_row_wise": True, "verbosity": -1}

@@ -2,7 +2,6 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-import xgboost
 
 from clfzoo.arrays import Floats, Ints
 from clfzoo.classifiers.meta.gradient import prediction_of
@@ -11,6 +10,10 @@ from clfzoo.core.learner import Learner, Model, Prediction, as_shares
 from clfzoo.core.parameters import parameter
 from clfzoo.core.sample import Rows, Sample
 from clfzoo.core.single_precision import learn_in_single_precision
+from clfzoo.errors import needing_openmp
+
+with needing_openmp("XGBoost"):
+    import xgboost
 
 
 class XGBoostLearner(Learner):
