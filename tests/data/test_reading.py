@@ -134,6 +134,12 @@ def test_the_separator_is_found_or_given(text, sep, first, tmp_path):
         ("cp1252", "Windows-1252", ["stade", "très élevé", "modéré"]),
         ("cp1252", "Windows-1252", ["año", "España", "Perú"]),
         ("gbk", "GBK", ["性别", "男", "女"]),
+        ("cp1253", "Windows-1253", ["φύλο", "άνδρας", "γυναίκα"]),
+        ("cp1254", "Windows-1254", ["yaş", "kadın", "doğru"]),
+        ("cp1255", "Windows-1255", ["מין", "זכר", "נקבה"]),
+        ("cp1256", "Windows-1256", ["الجنس", "ذكر", "أنثى"]),
+        ("cp949", "Windows-949", ["성별", "남자", "여자"]),
+        ("big5", "Big5", ["血壓", "正常", "偏高"]),
         ("shift_jis", "Shift-JIS", ["診断", "あり", "なし"]),
     ],
 )
@@ -346,7 +352,7 @@ def test_reading_imports_nothing_heavy(tmp_path):
     code = (
         "import sys, clfzoo.data.dataset; assert 'pandas' not in sys.modules;"
         "from clfzoo.data.loading import load_dataset; load_dataset(sys.argv[1]);"
-        "print(*{'sklearn', 'scipy', 'numba', 'chardet', 'pyreadstat'} & set(sys.modules))"
+        "print(*{'sklearn', 'scipy', 'numba', 'pyreadstat'} & set(sys.modules))"
     )
     command = [sys.executable, "-c", code, saved(tmp_path, CLEAN)]
     assert subprocess.run(command, capture_output=True, check=True).stdout.strip() == b""

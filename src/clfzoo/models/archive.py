@@ -10,6 +10,7 @@ from importlib import metadata
 from typing import Any, NamedTuple
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
+from clfzoo.data.limits import check_expansion
 from clfzoo.data.notes import listing, shortened
 from clfzoo.errors import InputError
 from clfzoo.models import format_2
@@ -95,8 +96,22 @@ def _for_skops(data: bytes, header: Header) -> bytes:
 def checksum(archive: ZipFile) -> str:
     digest = hashlib.sha256()
     for name in sorted(set(archive.namelist()) - {HEADER}):
-        digest.update(name.encode() + hashlib.sha256(archive.read(name)).digest())
+        digest.update(name.encode() + hashlib.sha256(_member(archive, name)).digest())
     return digest.hexdigest()
+
+
+def _member(archive: ZipFile, name: str) -> bytes:
+    """`ZipFile.read` would unpack all that there is, whatever size the archive declares."""
+    with archive.open(name) as member:
+        return member.read(archive.getinfo(name).file_size + 1)
+
+
+def _check_size(archive: ZipFile, on_disk: int) -> None:
+    members = archive.infolist()
+    if any(member.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for member in members):
+        raise _not_a_model()
+    in_memory = sum(member.file_size for member in members)
+    check_expansion(in_memory, on_disk, "It is damaged, or must be trained on fewer rows.")
 
 
 def checked_header(data: bytes) -> Header:
@@ -105,7 +120,8 @@ def checked_header(data: bytes) -> Header:
         with ZipFile(io.BytesIO(data)) as archive:
             if HEADER not in archive.namelist():
                 raise _not_a_model()
-            fields = json.loads(archive.read(HEADER))
+            _check_size(archive, len(data))
+            fields = json.loads(_member(archive, HEADER))
             if fields["format"] > FORMAT:
                 raise InputError(
                     f"The model has format {fields['format']}, and this clfzoo reads up to "

@@ -13,26 +13,29 @@ from pathlib import Path
 from typing import Any
 
 from clfzoo.data.dataset import Finding
+from clfzoo.data.io.encodings import CODE_PAGES, likeliest_code_page, wide_encoding
 from clfzoo.data.limits import check_bytes
 from clfzoo.data.notes import quoted
 from clfzoo.errors import InputError, nearest
 
 FORMATS = "clfzoo reads CSV, TSV, ARFF, Excel, Parquet, SPSS, Stata and SAS files."
+# What unpacking raises for a damaged file.
+DAMAGE = (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 
 _HEAD = 1 << 14  # bytes, which are enough to tell the format
 _BLOCK = 1 << 24
-_DECOMPRESSORS: dict[str, Any] = {
-    "application/gzip": gzip.open,
-    "application/x-bzip2": bz2.open,
-    "application/x-xz": lzma.open,
+_KEPT_UNSEEN = 1 << 27  # bytes of a compressed file, before it is known to be within the limit
+_SIGNATURES = {
+    "gzip": rb"\x1f\x8b",
+    "bzip2": rb"BZh[1-9](?:1AY&SY|\x17rE8P)",
+    "xz": rb"\xfd7zXZ\0",
+    "zip": rb"PK(?:\x03\x04|\x05\x06)",
+    "parquet": rb"PAR1",
+    "xls": rb"\xd0\xcf\x11\xe0",
 }
+_DECOMPRESSORS: dict[str, Any] = {"gzip": gzip.open, "bzip2": bz2.open, "xz": lzma.open}
 _WORKBOOK_PARTS = {"[Content_Types].xml", "mimetype"}
-_WIDE_ENCODINGS = ["utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"]
-# Windows-1257 is absent, since Dutch and Spanish would be taken for Baltic.
-_CODE_PAGES = [
-    *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256"),
-    *("cp932", "cp949", "gb18030", "big5hkscs"),
-]
+_MAX_JUDGED = 2_000  # cells
 _CELL = re.compile(rb'[^,;\t\r\n"]+')
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 
@@ -49,22 +52,19 @@ def read_bytes(path: Path) -> bytes:
     except OSError as error:
         raise InputError(f"Cannot read {str(path)!r}: {error.strerror}. Name a file.") from error
     try:
-        if decompressor := _DECOMPRESSORS.get(kind := media_type(data)):
+        if decompressor := _DECOMPRESSORS.get(kind := kind_of(data)):
             return _drained(decompressor(io.BytesIO(data)))
-        return _unzipped(data) if is_zip(kind) else data
-    except (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as e:
+        return _unzipped(data) if kind == "zip" else data
+    except DAMAGE as e:
         raise InputError(f"Cannot decompress {path.name!r}: {e}. Get a fresh copy.") from e
 
 
-def media_type(data: bytes) -> str:
-    """Such as `text/plain`. Every binary format here, and UTF-16, has a zero byte early on."""
-    head = data[:_HEAD]
-    return _detected(head, _WIDE_ENCODINGS)["mime_type"] if b"\0" in head else "text/plain"
-
-
-def is_zip(kind: str) -> bool:
-    """Whether a media type is that of a zip archive, which most workbooks are."""
-    return kind.endswith("/zip") or "document" in kind
+def kind_of(data: bytes) -> str:
+    """A format with a signature, `text` or `binary`. Each but text has a zero byte early on."""
+    if b"\0" not in (head := data[:_HEAD]):
+        return "text"
+    known = (kind for kind, signature in _SIGNATURES.items() if re.match(signature, head))
+    return next(known, None) or ("text" if wide_encoding(head) else "binary")
 
 
 def decoded(
@@ -76,7 +76,7 @@ def decoded(
     """
     is_binary = b"\0" in data[:_HEAD]
     if encoding is None and is_binary:
-        encoding = _detected(data[:_HEAD], _WIDE_ENCODINGS)["encoding"]
+        encoding = wide_encoding(data[:_HEAD])
     try:
         text = data.decode(encoding or "utf-8")
     except LookupError as error:
@@ -108,25 +108,17 @@ def lines_of(text: str) -> Iterator[str]:
     return (line[0] for line in _LINE.finditer(text))
 
 
-def _detected(sample: bytes, encodings: Collection[str]) -> Any:
-    import chardet  # it takes longer to load than most tables take to read
-
-    return chardet.detect(
-        sample, include_encodings=encodings, compat_names=False, no_match_encoding=None
-    )
-
-
 def _code_page(data: bytes, known: Collection[str]) -> tuple[str, Finding]:
     """Judge by the cells that are not ASCII, each once. Digits and repeats mislead the guess."""
     lines = islice((line for line in io.BytesIO(data) if not line.isascii()), 5000)
     cells = [cell for cell in dict.fromkeys(_CELL.findall(b"".join(lines))) if not cell.isascii()]
     pages = [
         page
-        for page in _CODE_PAGES
+        for page in CODE_PAGES
         if known and any(cell.decode(page, "replace").strip() in known for cell in cells)
-    ] or _CODE_PAGES
-    words = b"".join(cell + b" " for cell in cells if len(cell) > 1)  # one byte fits any code page
-    encoding = (words and _detected(words, pages)["encoding"]) or pages[0]
+    ] or CODE_PAGES
+    words = [cell[:200] for cell in cells if len(cell) > 1]  # one byte fits any code page
+    encoding = likeliest_code_page(words[:_MAX_JUDGED], pages)
     name = {"cp932": "Shift-JIS", "gb18030": "GBK (GB18030)", "big5hkscs": "Big5"}.get(
         encoding, encoding.replace("cp", "Windows-")
     )
@@ -148,9 +140,14 @@ def _unzipped(data: bytes) -> bytes:
 
 
 def _drained(stream: Any) -> bytes:
-    content = io.BytesIO()
+    """A large one is measured first, so that one past the limit takes no memory."""
     with stream:
-        while block := stream.read(_BLOCK):
-            check_bytes(content.tell() + len(block))
-            content.write(block)
-    return content.getvalue()
+        if len(content := stream.read(_KEPT_UNSEEN)) < _KEPT_UNSEEN:
+            check_bytes(len(content))
+            return content
+        del content
+        while stream.read(_BLOCK):
+            check_bytes(stream.tell())
+        size = stream.tell()
+        stream.seek(0)
+        return stream.read(size)

@@ -11,7 +11,7 @@ import pandas as pd
 
 from clfzoo.data.io.arff import looks_like_arff, read_arff
 from clfzoo.data.io.delimited import read_delimited
-from clfzoo.data.io.files import FORMATS, decoded, is_zip, media_type, read_bytes
+from clfzoo.data.io.files import FORMATS, decoded, kind_of, read_bytes
 from clfzoo.data.io.frames import read_frame, read_parquet
 from clfzoo.data.io.layout import Layout
 from clfzoo.data.raw_table import RawTable
@@ -100,14 +100,14 @@ def _read_binary(
     if b"\0" not in data and b"SPSSPORT" not in data[:1000]:
         return None
     from clfzoo.data.io.statistical import read_statistical
-    from clfzoo.data.io.workbook import is_workbook, read_workbook
+    from clfzoo.data.io.workbook import read_workbook
 
-    kind = media_type(data)
-    if kind.endswith("parquet"):
+    kind = kind_of(data)
+    if kind == "parquet":
         return read_parquet(data)
-    if is_zip(kind):
+    if kind in ("zip", "xls"):
         return read_workbook(data, sheet, layout)
     if table := read_statistical(data, path, encoding, layout.known_values):
         return table
-    is_excel = is_workbook(data) or (path.suffix.lower() == ".xls" and kind != "text/plain")
+    is_excel = path.suffix.lower() == ".xls" and kind != "text"
     return read_workbook(data, sheet, layout) if is_excel else None

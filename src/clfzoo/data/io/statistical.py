@@ -95,6 +95,8 @@ def _table(
         n_rows = len(data) // max(row_bytes, 1)
     limits.check_shape(n_rows, width)
     limits.check_bytes(n_rows * row_bytes)
+    if suffix == ".dta":
+        _check_long_texts(data, n_rows, width, encoding)
     most = min(limits.MAX_CELLS // width, limits.MAX_BYTES // max(row_bytes, 1))
     frame, details = _read(suffix, data, encoding, row_limit=0 if n_rows else most + 1)
     limits.check_shape(*frame.shape)
@@ -114,6 +116,18 @@ def _table(
         columns[name] = cells
     table = read_frame(pd.DataFrame(columns))
     return replace(table, index=None, findings=tuple(merged(notes)))
+
+
+def _check_long_texts(data: bytes, n_rows: int, width: int, encoding: str | None) -> None:
+    """Stata stores each long text once, however many cells hold it."""
+    longest = max(map(len, data.partition(b"<strls>")[2].split(b"GSO")))
+    if n_rows * width * longest <= limits.MAX_BYTES:
+        return
+    size, step = 0, limits.MAX_BYTES // 8 // (width * longest) + 1
+    for start in range(0, n_rows, step):
+        part = _read(".dta", data, encoding, row_offset=start, row_limit=step)[0]
+        size += int(part.memory_usage(deep=True).sum())
+        limits.check_expansion(size, len(data))
 
 
 def _catalog_labels(path: Path, details: Any, encoding: str | None) -> dict[str, Labels]:

@@ -15,14 +15,15 @@ import python_calamine as calamine
 
 from clfzoo.data.columns.texts import TEXT, folded, value_text
 from clfzoo.data.dataset import Finding
+from clfzoo.data.io.files import DAMAGE
 from clfzoo.data.io.header import NumberedRow, find_header
 from clfzoo.data.io.layout import Layout, finished_table
+from clfzoo.data.io.workbook_size import ODS, check_workbook_size, ods_count
 from clfzoo.data.limits import check_shape
 from clfzoo.data.notes import listing, quoted
 from clfzoo.data.raw_table import RawTable
 from clfzoo.errors import InputError
 
-_ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _MEANINGS = {"description", "meaning", "definition"}
 _CODE_LIST_HEADINGS = _MEANINGS | {
     "code", "codes", "label", "labels", "value", "values", "variable", "field", "name", "type",
@@ -41,17 +42,10 @@ class _Merge(NamedTuple):
     columns: range
 
 
-def is_workbook(data: bytes) -> bool:
-    try:
-        calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
-    except calamine.CalamineError as error:
-        return isinstance(error, calamine.PasswordError)
-    return True
-
-
 def read_workbook(data: bytes, wanted: str | None, layout: Layout) -> RawTable:
     """Read the sheet called `wanted` or, without one, the sheet that holds the data."""
     try:
+        check_workbook_size(data)
         workbook = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
         if wanted is None:
             sheet, findings = _data_sheet(workbook, layout)
@@ -59,7 +53,7 @@ def read_workbook(data: bytes, wanted: str | None, layout: Layout) -> RawTable:
             sheet, findings = _sheet(workbook, _named(workbook, wanted)), ()
         check_shape(sheet.total_height + 1, sheet.total_width + 1)
         merges = _merges(sheet, data)
-    except (calamine.CalamineError, ElementTree.ParseError, zipfile.BadZipFile) as error:
+    except (calamine.CalamineError, ElementTree.ParseError, *DAMAGE) as error:
         raise InputError(f"Cannot open the workbook ({quoted(error)}). Save it again.") from error
     cells = sheet.to_python(skip_empty_area=False)
     _fill_down(cells, merges)
@@ -180,20 +174,16 @@ def _open_document_merges(data: bytes, name: str) -> Iterator[_Merge]:
     if b"-spanned" not in content:
         return
 
-    def count(element: ElementTree.Element, what: str) -> int:
-        text = element.get(f"{_ODS}number-{what}", "")
-        return max(int(text), 1) if text.isdecimal() else 1
-
-    for table in ElementTree.fromstring(content).iter(f"{_ODS}table"):
+    for table in ElementTree.fromstring(content).iter(f"{ODS}table"):
         top = 0
-        for row in table.iter(f"{_ODS}table-row") if table.get(f"{_ODS}name") == name else ():
+        for row in table.iter(f"{ODS}table-row") if table.get(f"{ODS}name") == name else ():
             left = 0
             for cell in row:
-                height, width = count(cell, "rows-spanned"), count(cell, "columns-spanned")
+                height, width = ods_count(cell, "rows-spanned"), ods_count(cell, "columns-spanned")
                 if height * width > 1:
                     yield _Merge(range(top, top + height), range(left, left + width))
-                left += count(cell, "columns-repeated")
-            top += count(row, "rows-repeated")
+                left += ods_count(cell, "columns-repeated")
+            top += ods_count(row, "rows-repeated")
 
 
 def _fill_down(cells: list[list[Any]], merges: list[_Merge]) -> None:
