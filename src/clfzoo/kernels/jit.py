@@ -1,13 +1,9 @@
-"""The decorators behind every Numba function, and where compiled code is kept.
+"""The decorators behind every Numba function.
 
-Numba's own cache notices a change only in the file that defines a function, and fails beside a
-read-only package. So each module's kernels go to a folder in the user's cache, named by a hash of
-the module and of what it takes from others.
+A kernel is compiled again when its module changes, or anything that the module takes from others.
 """
 
-import contextlib
 import hashlib
-import os
 import sys
 from collections.abc import Callable
 from functools import cache
@@ -16,32 +12,25 @@ from types import ModuleType
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.extending import register_jitable
-from platformdirs import user_cache_path
+
+from clfzoo.kernels.cache import KernelCache
+from clfzoo.kernels.compiling import Pipeline, make_callable_in_kernels
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Wrappers for C callers are never used, and cost compile time.
-_OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True, "nogil": True}
 
-_compiled_modules: set[str] = set()
+_compiled_modules = {__name__, KernelCache.__module__, Pipeline.__module__}
 
 
 def kernel(function: Function, **options: Any) -> Function:
     """Compile a function that Python calls. Always give it the same dtypes and layouts."""
     _compiled_modules.add(function.__module__)
-    compiled: Any = numba.njit(nogil=True, **_OPTIONS, **options)(function)
-    if compiled is function:  # NUMBA_DISABLE_JIT is set
-        return function
-    settings: Any = numba.config
-    previous = settings.CACHE_DIR
-    settings.CACHE_DIR = str(_cache_root() / _fingerprint(function.__module__))
-    try:
-        # With nowhere to write, each process compiles for itself.
-        with contextlib.suppress(RuntimeError):
-            compiled.enable_caching()
-    finally:
-        settings.CACHE_DIR = previous
+    compiled: Any = numba.njit(pipeline_class=Pipeline, **_OPTIONS, **options)(function)
+    if compiled is not function:  # as it is under NUMBA_DISABLE_JIT
+        place = f"{_fingerprint(function.__module__)}:{function.__code__.co_firstlineno}"
+        compiled._cache = KernelCache(function.__name__, place)
     return cast(Function, compiled)
 
 
@@ -53,16 +42,13 @@ def lean_kernel(function: Function) -> Function:
 def routine(function: Function, **options: Any) -> Function:
     """Mark a function that kernels call. It is compiled into them, and stays Python for Python."""
     _compiled_modules.add(function.__module__)
-    return cast(Function, register_jitable(**_OPTIONS, **options)(function))
+    make_callable_in_kernels(function, options)
+    return function
 
 
 def inlined(function: Function) -> Function:
     """A routine for inner loops: a real call would pass every field of every array."""
     return routine(function, forceinline=True)
-
-
-def _cache_root() -> Path:
-    return Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("clfzoo")) / "kernels"
 
 
 @cache

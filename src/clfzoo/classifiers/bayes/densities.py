@@ -14,7 +14,7 @@ from clfzoo.arrays import Flags, Floats, Ints
 from clfzoo.classifiers.trees.nodes import last_at_most
 from clfzoo.core.numeric import SHRINK
 from clfzoo.core.sample import Ranks, Rows, Sample
-from clfzoo.kernels.jit import kernel, routine
+from clfzoo.kernels.jit import lean_kernel, routine
 
 DEFAULT_PRECISION = 0.01  # for a column with fewer than two values, of an ordinary size
 LARGEST = float(np.finfo(np.float64).max)
@@ -94,7 +94,7 @@ class Kernels:
         ]
 
 
-@kernel
+@lean_kernel
 def _fit_normals(
     ranks: Ranks,
     columns: Ints,
@@ -165,7 +165,7 @@ def step_area(distance: float, step: float, deviation: float) -> float:
     return (upper - lower) / 2
 
 
-@kernel
+@lean_kernel
 def _add_normals(
     values: Floats,
     columns: Ints,
@@ -197,7 +197,7 @@ def _add_normals(
                 log_odds[row, label] += memo[slot, label]
 
 
-@kernel
+@lean_kernel
 def _fit_kernels(
     ranks: Ranks,
     columns: Ints,
@@ -240,7 +240,7 @@ def _fit_kernels(
             starts[position * len(table) + label + 1] = end
 
 
-@kernel
+@lean_kernel
 def _add_kernels(
     values: Floats,
     columns: Ints,

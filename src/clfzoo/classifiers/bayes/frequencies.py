@@ -9,7 +9,7 @@ from clfzoo.arrays import Codes, Floats, Ints
 from clfzoo.classifiers.rules.layout import weight_text
 from clfzoo.core.sample import Sample
 from clfzoo.data.dataset import Target
-from clfzoo.kernels.jit import kernel
+from clfzoo.kernels.jit import lean_kernel
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +76,7 @@ def chance_texts(counts: Floats, chances: Floats) -> list[str]:
     return [f"{p:.3f} ({weight_text(n)})" for n, p in zip(counts, chances, strict=True)]
 
 
-@kernel
+@lean_kernel
 def _count(
     codes: Codes,
     columns: Ints,
@@ -101,7 +101,7 @@ def _count(
             chances[missing, label] = 1.0
 
 
-@kernel
+@lean_kernel
 def _add_evidence(
     codes: Codes, columns: Ints, starts: Ints, log_chances: Floats, log_odds: Floats
 ) -> None:
@@ -114,7 +114,7 @@ def _add_evidence(
                 log_odds[row, label] += log_chances[value, label]
 
 
-@kernel
+@lean_kernel
 def _normalise(log_odds: Floats) -> None:
     """Naive twin: the end of `test_matches_the_naive_version` in test_naive_bayes.py."""
     for row in range(len(log_odds)):
