@@ -5,6 +5,7 @@ again once it is linked into its caller. Here a routine stays LLVM IR until it i
 """
 
 import copy
+import gc
 from collections.abc import Callable
 from typing import Any
 
@@ -26,6 +27,16 @@ _UNUSED_PASSES = (
 
 
 class Pipeline(compiler.CompilerBase):
+    def compile_extra(self, function: Callable[..., Any]) -> Any:
+        # The compiler makes millions of objects that live until it ends.
+        was_collecting = gc.isenabled()
+        gc.disable()
+        try:
+            return super().compile_extra(function)
+        finally:
+            if was_collecting:
+                gc.enable()
+
     def define_pipelines(self) -> list[Any]:
         self.state.typingctx = _remembering_calls(self.state.typingctx)
         manager = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)

@@ -41,6 +41,12 @@ class Job:
         """Its first task is running, and may be compiling what the others need, or hanging."""
         return self.running > 0 and not self.entry.folds
 
+    def may_compile_with(self, other: "Job") -> bool:
+        """Whether it is yet to be tried, and may need the kernels that the other is compiling."""
+        ours, theirs = self.candidate.recipe, other.candidate.recipe
+        is_akin = ours.base is not None or ours.spec.family == theirs.spec.family
+        return is_akin and not self.entry.folds
+
 
 def next_tasks(jobs: list[Job], slot: int, n_slots: int) -> tuple[Job, list[int]] | None:
     """Take tasks of the cheapest job.
@@ -51,7 +57,11 @@ def next_tasks(jobs: list[Job], slot: int, n_slots: int) -> tuple[Job, list[int]
     def own(job: Job) -> list[int]:
         return [split for split in job.waiting if split % n_slots == slot]
 
-    waiting = sorted((j for j in jobs if j.waiting), key=lambda j: (j.on_trial, j.task_seconds))
+    def order(job: Job) -> tuple[bool, bool, float]:
+        return job.on_trial, any(map(job.may_compile_with, on_trial)), job.task_seconds
+
+    on_trial = [job for job in jobs if job.on_trial]
+    waiting = sorted((job for job in jobs if job.waiting), key=order)
     if not waiting:
         return None
     job = next((job for job in waiting if not job.on_trial and own(job)), waiting[0])
