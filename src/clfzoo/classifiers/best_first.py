@@ -3,6 +3,10 @@
 from collections.abc import Callable, Iterable
 from typing import Literal, NamedTuple
 
+import numpy as np
+
+from clfzoo.arrays import Floats
+
 Subset = tuple[int, ...]  # ascending column positions
 Direction = Literal["forward", "backward", "both"]
 
@@ -32,36 +36,57 @@ def best_first(
     `merits_with(subset, columns)` is a short cut: the merits of the subset with each of those
     columns added to it.
     """
-    # A subset is held as the bits of an integer, which is quick to change and to hash.
-    best = (1 << n_columns) - 1 if direction == "backward" else 0
-    known = {best: merit(_members(best))}
-    open_subsets = [best]
-    stale = 0
+    best = frozenset(range(n_columns) if direction == "backward" else ())
+    best_merit = float(merit(tuple(sorted(best))))
+    start, evaluations, stale = (best, best_merit), 1, 0
+    open_subsets = [start]
+    expanded: dict[frozenset[int], Floats] = {}
     while open_subsets and stale < patience:
-        parent = open_subsets.pop(0)
-        subset = _members(parent)
-        absent = [column for column in range(n_columns) if not parent >> column & 1]
-        additions = [] if direction == "backward" else absent
-        removals = [] if direction == "forward" else list(subset)
-        if merits_with and (new := [c for c in additions if parent | 1 << c not in known]):
-            known.update(zip((parent | 1 << c for c in new), merits_with(subset, new), strict=True))
+        parent, _ = open_subsets.pop(0)
+        subset = tuple(sorted(parent))
+        # Each child differs from the parent in one column, which stands for it from here on.
+        is_member = np.zeros(n_columns, dtype=np.bool_)
+        is_member[list(subset)] = True
+        additions = np.flatnonzero(~is_member & (direction != "backward"))
+        children = np.append(additions, np.flatnonzero(is_member & (direction != "forward")))
+        merits = expanded[parent] = _known_merits(parent, expanded, *start, n_columns)
+        evaluations += int(np.isnan(merits[children]).sum())
+        if merits_with and (new := additions[np.isnan(merits[additions])].tolist()):
+            merits[new] = list(merits_with(subset, new))
+        for column in children[np.isnan(merits[children])].tolist():
+            merits[column] = merit(tuple(sorted(parent ^ {column})))
 
         stale += 1
-        for column in additions + removals:
-            child = parent ^ 1 << column
-            if child not in known:
-                known[child] = merit(_members(child))
-            open_subsets.append(child)
-            gain = known[child] - known[best]
-            if child > parent:
-                better = gain > MIN_IMPROVEMENT
+        hopeful = (merits > best_merit) | (is_member & (merits == best_merit))
+        for column in children[hopeful[children]].tolist():
+            gain = float(merits[column]) - best_merit
+            if column in parent:
+                better = gain > 0 or (gain == 0 and len(parent) - 1 < len(best))
             else:
-                better = gain > 0 or (gain == 0 and child.bit_count() < best.bit_count())
+                better = gain > MIN_IMPROVEMENT
             if better:
-                best, stale = child, 0
-        open_subsets = sorted(open_subsets, key=known.__getitem__, reverse=True)[:patience]
-    return Found(_members(best), float(known[best]), len(known))
+                best, best_merit, stale = parent ^ {column}, float(merits[column]), 0
+        leading = children[np.argsort(-merits[children], kind="stable")[:patience]].tolist()
+        open_subsets += [(parent ^ {column}, merits[column]) for column in leading]
+        open_subsets = sorted(open_subsets, key=lambda pair: -pair[1])[:patience]
+    return Found(tuple(sorted(best)), best_merit, evaluations)
 
 
-def _members(bits: int) -> Subset:
-    return tuple(column for column in range(bits.bit_length()) if bits >> column & 1)
+def _known_merits(
+    parent: frozenset[int],
+    expanded: dict[frozenset[int], Floats],
+    start: frozenset[int],
+    start_merit: float,
+    n_columns: int,
+) -> Floats:
+    """For each column, the merit of the child that differs in it, or NaN if that is yet unknown."""
+    if parent in expanded:
+        return expanded[parent]
+    merits = np.full(n_columns, np.nan)
+    if len(apart := parent ^ start) == 1:
+        merits[list(apart)] = start_merit
+    for other, theirs in expanded.items():
+        if len(apart := parent ^ other) == 2:  # they share two neighbours
+            columns = list(apart)
+            merits[columns] = np.fmax(merits[columns], theirs[columns[::-1]])
+    return merits

@@ -87,19 +87,16 @@ def typical_values(train: Sample) -> Floats:
 
 
 def _output_columns(train: Sample) -> tuple[Ints, Ints]:
-    source: list[int] = []
-    value: list[int] = []
-    for column, arity in enumerate(train.arity.tolist()):
-        if arity <= 2:
-            value.append(arity - 1)
-        elif arity <= MAX_INDICATORS:
-            value += range(arity)
-        else:
-            known = ~np.isnan(cells := train.values[column])
-            totals = np.bincount(cells[known].astype(np.int64), train.weights[known], arity)
-            value += sorted(np.argsort(-totals, kind="stable")[:MAX_INDICATORS].tolist())
-        source += [column] * (len(value) - len(source))
-    return np.array(source, dtype=np.int64), np.array(value, dtype=np.int64)
+    arity = train.arity
+    counts = np.where(arity <= 2, 1, np.minimum(arity, MAX_INDICATORS))
+    source, firsts = np.repeat(np.arange(len(arity)), counts), counts.cumsum() - counts
+    value = np.arange(len(source)) - np.where(arity <= 2, firsts + 1 - arity, firsts)[source]
+    for column in np.flatnonzero(arity > MAX_INDICATORS):
+        known = ~np.isnan(cells := train.values[column])
+        totals = np.bincount(cells[known].astype(np.int64), train.weights[known], arity[column])
+        commonest = np.argsort(-totals, kind="stable")[:MAX_INDICATORS]
+        value[firsts[column] :][:MAX_INDICATORS] = np.sort(commonest)
+    return source, value
 
 
 @lean_kernel

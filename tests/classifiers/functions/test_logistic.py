@@ -52,6 +52,18 @@ def test_quasi_newton_reaches_the_same_optimum(monkeypatch, block_cells, plain_s
     np.testing.assert_allclose(probabilities(sample, ridge=0.1), expected, atol=2e-3)
 
 
+@pytest.mark.parametrize("ridge", [1e-8, 5.0])
+def test_the_span_of_few_rows_gives_the_fit_of_all_the_columns(monkeypatch, ridge):
+    rng = np.random.default_rng(0)
+    cells = rng.normal(size=(30, 400))
+    cells[1] = cells[0]  # with another class
+    sample = sample_of(pd.DataFrame(cells), np.arange(30) % 3, rng.uniform(0.5, 2, 30))
+    spanned = LogisticLearner(ridge=ridge).learn(sample, 0).coefficients
+    monkeypatch.setattr(quasi_newton, "SPANNED_FROM", np.inf)
+    whole = LogisticLearner(ridge=ridge).learn(sample, 0).coefficients
+    np.testing.assert_allclose(spanned, whole, atol=2e-3)
+
+
 @pytest.mark.parametrize("rare_class", [False, True])
 def test_starting_from_some_of_the_rows_reaches_the_same_optimum(monkeypatch, rare_class):
     frame, labels = mixed_frame(15_000)

@@ -12,6 +12,8 @@ from clfzoo.classifiers.functions.mlp import MLPLearner
 from clfzoo.errors import InputError
 from tests.samples import mixed_frame, sample_of
 
+RATES = np.array([0.3, 0.2, 0.1])
+
 
 def naive_training(layers, examples, rates, momentum):
     layers, changes = [layer.copy() for layer in layers], [0.0] * len(layers)
@@ -29,28 +31,73 @@ def naive_training(layers, examples, rates, momentum):
     return layers
 
 
-def check_against_naive(kind, sizes):
+def problem(sizes):
     rng = np.random.default_rng(sizes)
     layers = [rng.uniform(-1, 1, (a + 1, b)) for a, b in pairwise(sizes)]
     targets = np.eye(sizes[-1])[rng.integers(sizes[-1], size=7)]
-    examples = Examples(rng.uniform(-1, 1, (7, sizes[0])), targets, rng.uniform(0.2, 2, 7))
-    rates = np.array([0.3, 0.2, 0.1])
-    network = kind.of(layers, examples)
-    network.train(rates[:1], 0.4)
-    network.train(rates[1:], 0.4)
-    naive = naive_training(layers, examples, rates, 0.4)
-    for found, expected in zip(network.layers(), naive, strict=True):
-        np.testing.assert_allclose(found, expected, atol=2e-4)
+    return layers, Examples(rng.uniform(-1, 1, (7, sizes[0])), targets, rng.uniform(0.2, 2, 7))
+
+
+def trained(network):
+    network.train(RATES[:1], 0.4)
+    network.train(RATES[1:], 0.4)
+    return network.layers()
+
+
+def check_against_naive(found, layers, examples):
+    for own, expected in zip(found, naive_training(layers, examples, RATES, 0.4), strict=True):
+        np.testing.assert_allclose(own, expected, atol=2e-4)
 
 
 @given(st.lists(st.integers(1, 40), min_size=2, max_size=4))
 def test_any_network_matches_naive_backpropagation(sizes):
-    check_against_naive(Network, sizes)
+    layers, examples = problem(sizes)
+    check_against_naive(trained(Network.of(layers, examples)), layers, examples)
 
 
-@given(st.integers(8, 60), st.lists(st.integers(1, 40), min_size=1, max_size=3))
-def test_a_network_in_the_span_of_its_rows_matches_naive_backpropagation(n_inputs, units):
-    check_against_naive(SpannedNetwork, [n_inputs, *units])
+@given(st.integers(8, 60), st.integers(1, 60), st.lists(st.integers(1, 40), min_size=1, max_size=3))
+def test_a_network_in_the_span_of_its_rows_matches_naive_backpropagation(n_inputs, n_drawn, units):
+    (first, *others), examples = problem([n_inputs, *units])
+    drawn, signs = first[: 1 + n_drawn], np.sign(examples.inputs[0])
+    network = SpannedNetwork.of([drawn, *others], signs, examples)
+    start = np.resize(drawn[1:], first[1:].shape) * signs[:, None]
+    moves, *found = trained(network)
+    whole = np.vstack([moves[0], start + network.span.basis @ moves[1:]])
+    check_against_naive([whole, *found], [np.vstack([first[0], start]), *others], examples)
+
+
+def wide_sample(n_columns):
+    labels = np.arange(40) % 2
+    cells = np.random.default_rng(0).normal(size=(40, n_columns)) + 0.5 * labels[:, None]
+    whole = sample_of(pd.DataFrame(cells).add_prefix("x"), labels)
+    return whole.take(np.arange(30)), whole.take(np.arange(30, 40))
+
+
+def test_the_span_predicts_new_rows_as_the_whole_network_does(monkeypatch):
+    train, test = wide_sample(60)
+    spanned = MLPLearner(epochs=20).learn(train, 0)
+    monkeypatch.setattr(SpannedNetwork, "suits", lambda examples: False)
+    whole = MLPLearner(epochs=20).learn(train, 0)
+    assert (whole.span, len(spanned.span.basis)) == (None, 60)
+    np.testing.assert_allclose(spanned.outputs(test), whole.outputs(test), atol=1e-4)
+
+
+def test_a_first_layer_that_reuses_its_initial_weights_still_learns(monkeypatch):
+    monkeypatch.setattr("clfzoo.classifiers.functions.mlp.MAX_DRAWN", 1)
+    train, test = wide_sample(1000)
+    model = MLPLearner(hidden=10, epochs=50).learn(train, 0)
+    assert model.span.start.shape == (256, 10)
+    np.testing.assert_array_equal(model.predict(test).labels, test.labels)
+
+
+def test_training_ends_only_once_every_output_is_saturated():
+    def moved(biases):
+        examples = Examples(np.ones((1, 1)), np.ones((1, 2)), np.ones(1))
+        network = Network.of([np.array([biases, [0.0, 0.0]])], examples)
+        network.train(np.ones(100), 0.0)
+        return network.layers()[0][1, 0]
+
+    assert moved([-30.0, -15.0]) == pytest.approx(100 * moved([-30.0, 30.0]), rel=1e-3)
 
 
 @pytest.mark.parametrize(

@@ -44,7 +44,8 @@ class Normals:
         return cls(columns, precision, weight, mean, deviation)
 
     def add_evidence(self, rows: Rows, log_odds: Floats) -> None:
-        steps, memo = np.empty(MEMO_SIZE), np.empty((MEMO_SIZE, log_odds.shape[1]))
+        size = min(MEMO_SIZE, 4 << len(rows).bit_length())  # it is cleared for each column
+        steps, memo = np.empty(size), np.empty((size, log_odds.shape[1]))
         _add_normals(rows.values, self.columns, self.precision, self.mean, self.deviation,
                      steps, memo, log_odds)  # fmt: skip
 
@@ -179,13 +180,13 @@ def _add_normals(
     """Naive twin: `naive_chances` in test_naive_bayes.py."""
     for position in range(len(columns)):
         cells, step = values[columns[position]], precision[position]
-        for slot in range(MEMO_SIZE):
+        for slot in range(len(memo)):
             memo_steps[slot] = np.nan
         for row in range(len(cells)):
             if math.isnan(cells[row]):
                 continue
             steps = np.rint(cells[row] / step)
-            slot = int(steps) & (MEMO_SIZE - 1) if abs(steps) < 2.0**62 else 0
+            slot = int(steps) & (len(memo) - 1) if abs(steps) < 2.0**62 else 0
             if memo_steps[slot] != steps:
                 memo_steps[slot] = steps
                 for label in range(log_odds.shape[1]):

@@ -1,5 +1,6 @@
 """Online backpropagation with momentum (Rumelhart, Hinton and Williams, 1986)."""
 
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -24,6 +25,7 @@ from clfzoo.kernels.simd import (
 )
 
 DRIFT = 1e-25  # added to each change, which would else decay into slow, denormal numbers
+SATURATED = 2.5e-9  # just above the slope of a sigmoid at MAX_EXPONENT, beyond which it is flat
 
 
 class Examples(NamedTuple):
@@ -85,17 +87,34 @@ class Network(NamedTuple):
         return self.weight_starts[layer] + (block * n_sources + sources) * WIDTH + offset
 
 
-class SpannedNetwork(NamedTuple):
-    """The same training, made quick where the inputs outnumber the rows.
+@dataclass(frozen=True, eq=False)
+class Span:
+    """A first layer's inputs, where they outnumber the rows.
 
-    Each step moves the first layer's weights along a row. So in an orthonormal basis of the rows, a
-    network with only as many inputs as rows takes the very same steps.
+    Each step moves that layer's weights along a row. So in an orthonormal basis of the rows, a
+    network with only as many inputs as rows takes the very same steps. The layer is then its
+    initial weights, plus its moves in that basis.
     """
 
-    network: Network
     basis: Floats  # inputs x rows
-    start: Floats  # the first layer before training,
-    spanned_start: Floats  # and its weights in the basis
+    start: Floats  # inputs x units. If it has fewer rows, the inputs go through them again,
+    signs: Floats  # each times its sign
+
+    def initial_sums(self, inputs: Floats) -> Floats:
+        """Rows x units: the inputs under the initial weights."""
+        folded = np.zeros((len(inputs), len(self.start)))
+        for first in range(0, len(self.signs), len(self.start)):
+            part = slice(first, first + len(self.start))
+            folded[:, : len(self.signs[part])] += inputs[:, part] * self.signs[part]
+        return folded @ self.start
+
+
+class SpannedNetwork(NamedTuple):
+    """A Network that is trained in the Span of its rows."""
+
+    network: Network
+    span: Span
+    spanned_start: Floats
 
     @staticmethod
     def suits(examples: Examples) -> bool:
@@ -103,24 +122,23 @@ class SpannedNetwork(NamedTuple):
         return n_inputs > 1.25 * n_rows
 
     @classmethod
-    def of(cls, layers: list[Floats], examples: Examples) -> "SpannedNetwork":
+    def of(cls, layers: list[Floats], signs: Floats, examples: Examples) -> "SpannedNetwork":
         start, *others = layers
         basis, coordinates = np.linalg.qr(examples.inputs.T)
-        spanned = basis.T @ start[1:]
+        span = Span(basis, start[1:], signs)
+        spanned = span.initial_sums(basis.T)
         first = np.vstack([start[:1], spanned])
         network = Network.of([first, *others], examples._replace(inputs=coordinates.T))
-        return cls(network, basis, start, spanned)
+        return cls(network, span, spanned)
 
     def train(self, rates: Floats, momentum: float) -> None:
         self.network.train(rates, momentum)
 
     def layers(self) -> list[Floats]:
-        spanned, *others = self.network.layers()
-        first = np.empty_like(self.start)
-        np.matmul(self.basis, spanned[1:] - self.spanned_start, out=first[1:])
-        first[0] = spanned[0]
-        first[1:] += self.start[1:]
-        return [first, *others]
+        """The first holds its biases, and then its moves."""
+        layers = self.network.layers()
+        layers[0][1:] -= self.spanned_start
+        return layers
 
 
 def _flat(rows: Floats) -> Singles:
@@ -136,6 +154,7 @@ def _train(network: Network, rates: Floats, momentum: float) -> None:
     input_width, output_start = network.unit_starts[1], network.unit_starts[last]
     output_width = len(outputs) - output_start
     for epoch in range(len(rates)):
+        steepest = spread(0.0)
         for row in range(len(network.row_weights)):
             for offset in range(0, input_width, WIDTH):
                 store(outputs, offset, load(network.inputs, row * input_width + offset))
@@ -146,10 +165,14 @@ def _train(network: Network, rates: Floats, momentum: float) -> None:
                 unit = output_start + offset
                 miss = load(network.targets, row * output_width + offset) - load(outputs, unit)
                 store(network.errors, unit, miss * load(network.slopes, unit) * rate)
+                steepest = at_least(load(network.slopes, unit), steepest)
             for layer in range(last, 0, -1):
                 if layer > 1:
                     _pass_errors_back(network, layer)
                 _update(network, layer, momentum)
+        # With every output saturated on every row, no later epoch can move it either.
+        if not total(at_least(steepest - SATURATED, 0.0)):
+            return
 
 
 @inlined

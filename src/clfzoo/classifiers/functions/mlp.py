@@ -8,7 +8,7 @@ from itertools import islice, pairwise
 import numpy as np
 
 from clfzoo.arrays import Floats
-from clfzoo.classifiers.functions.backpropagation import Examples, Network, SpannedNetwork
+from clfzoo.classifiers.functions.backpropagation import Examples, Network, Span, SpannedNetwork
 from clfzoo.core.learner import Learner, Model, Prediction
 from clfzoo.core.numeric import NumericEncoder, encode_training
 from clfzoo.core.parameters import NoEffect, Seed, WekaOption, parameter
@@ -16,6 +16,8 @@ from clfzoo.core.sample import Rows, Sample
 from clfzoo.errors import InputError
 
 INITIAL_WEIGHT = 0.05
+MAX_DRAWN = 2**22  # initial weights of a first layer with more inputs than rows
+MIN_DRAWN_INPUTS = 256
 USUAL_VALIDATION = 0.2
 MAX_FOLDS = 20  # held-out rows are whole folds, so their share is met to within one of these
 
@@ -26,11 +28,13 @@ class MLPLearner(Learner):
     It can learn curved boundaries and interactions, but overfits small tables unless it stops
     early. Nominal values become separate inputs, each input is scaled from -1 to 1, and a missing
     one is 0. With the default layer, time grows with the square of the number of inputs, until
-    they outnumber the rows.
+    they outnumber the rows. From a few thousand inputs, that layer is so large that the first
+    steps saturate the outputs, and it answers one class: set `hidden`, or select columns first.
 
     Differences from Weka: training is in single precision. The rows that early stopping holds
     out are stratified. Row weights are scaled to average 1. A nominal column keeps its 100
-    commonest values.
+    commonest values. Where inputs outnumber rows, a first layer of over 4 million weights reuses
+    its initial ones, with random signs.
     """
 
     is_random = True
@@ -90,17 +94,14 @@ class MLPLearner(Learner):
             np.eye(train.n_classes)[train.labels[order]],
             train.weights[order] / train.weights.mean(),
         )
-        shapes = pairwise(self._sizes(encoded.shape[1], train.n_classes))
-        layers = [rng.uniform(-1, 1, (a + 1, b)) * INITIAL_WEIGHT for a, b in shapes]
-        network = (SpannedNetwork if SpannedNetwork.suits(examples) else Network).of(
-            layers, examples
-        )
+        network = _untrained(self._sizes(encoded.shape[1], train.n_classes), examples, rng)
+        span = network.span if isinstance(network, SpannedNetwork) else None
         epochs = np.arange(1, self.epochs + 1)
         rates = self.learning_rate / (epochs if self.decay else np.ones(self.epochs))
 
         def trained(rates: Floats) -> MLPModel:
             network.train(rates, float(self.momentum))
-            return MLPModel(encoder, tuple(network.layers()))
+            return MLPModel(encoder, tuple(network.layers()), span)
 
         if held_out is None:
             return trained(rates)
@@ -141,15 +142,35 @@ class MLPLearner(Learner):
         return [n_inputs, *(named.get(w) or int(w) for w in words if w != "0"), n_classes]
 
 
+def _untrained(
+    sizes: list[int], examples: Examples, rng: np.random.Generator
+) -> Network | SpannedNetwork:
+    def layers(n_inputs: int) -> list[Floats]:
+        shapes = pairwise([n_inputs, *sizes[1:]])
+        return [rng.uniform(-1, 1, (a + 1, b)) * INITIAL_WEIGHT for a, b in shapes]
+
+    if not SpannedNetwork.suits(examples):
+        return Network.of(layers(sizes[0]), examples)
+    n_drawn = min(sizes[0], max(MAX_DRAWN // sizes[1], MIN_DRAWN_INPUTS))
+    start = layers(n_drawn)
+    signs = np.append(np.ones(n_drawn), rng.choice([-1.0, 1.0], sizes[0] - n_drawn))
+    return SpannedNetwork.of(start, signs, examples)
+
+
 @dataclass(frozen=True, eq=False)
 class MLPModel(Model):
     encoder: NumericEncoder
     layers: tuple[Floats, ...]  # each (1 + units before) x units, with the biases first
+    span: Span | None = None  # if so, the first layer holds its moves in this
 
     def outputs(self, rows: Rows) -> Floats:
         signal = _centred(self.encoder.encode(rows), self.encoder)
+        initial: Floats | float = 0.0
+        if self.span is not None:
+            signal, initial = signal @ self.span.basis, self.span.initial_sums(signal)
         for layer in self.layers:
-            signal = 1 / (1 + np.exp(np.minimum(-(signal @ layer[1:] + layer[0]), 700)))
+            net, initial = signal @ layer[1:] + layer[0] + initial, 0.0
+            signal = 1 / (1 + np.exp(np.minimum(-net, 700)))
         return signal
 
     def predict(self, rows: Rows) -> Prediction:

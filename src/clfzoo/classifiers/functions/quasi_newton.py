@@ -11,6 +11,7 @@ from clfzoo.core.activity import off_the_clock
 
 PLAIN_STEPS = 150  # a fit that needs more has correlated terms, and is worth preconditioning
 MAX_PRECONDITIONED = 3000  # terms
+SPANNED_FROM = 0.04  # terms, for each square of the rows
 RECENT_STEPS = 10
 TOLERANCE = 1e-5  # on the loss that the recent steps saved, as a share of the loss
 
@@ -20,6 +21,10 @@ def minimise(problem: Likelihood, means: Floats, start: Floats, max_iterations: 
 
     The first term is the constant 1.
     """
+    n_terms, n_rows = problem.terms.shape
+    is_wide = n_terms > max(2 * n_rows, SPANNED_FROM * n_rows**2)
+    if is_wide and isinstance(problem.terms, np.ndarray):
+        return _minimise_in_span(problem, start, max_iterations)
     plain_steps = PLAIN_STEPS if len(means) <= MAX_PRECONDITIONED else max_iterations
     found, n_steps = _descend(problem, means, start, None, min(plain_steps, max_iterations))
     if plain_steps <= n_steps < max_iterations:
@@ -27,6 +32,21 @@ def minimise(problem: Likelihood, means: Floats, start: Floats, max_iterations: 
             problem, means, found, _whitening(problem, means), max_iterations - n_steps
         )
     return found
+
+
+def _minimise_in_span(problem: Likelihood, start: Floats, max_iterations: int) -> Floats:
+    """Slopes that start at 0 move along the rows. An orthonormal basis of those takes the same
+    steps, with far fewer terms."""
+    constant, terms = problem.terms[:1], problem.terms[1:]
+    squares, directions = np.linalg.eigh(terms.T @ terms)
+    kept = squares > 1e-12 * squares.max()
+    lengths, directions = np.sqrt(squares[kept]), directions[:, kept]
+    size = 1 + len(lengths)
+    spanned = problem._replace(
+        terms=np.vstack([constant, (directions * lengths).T]), penalty=problem.penalty[:size]
+    )
+    found = minimise(spanned, np.zeros(size), start[:, :size], max_iterations)
+    return np.hstack([found[:, :1], (found[:, 1:] / lengths) @ directions.T @ terms.T])
 
 
 def _descend(

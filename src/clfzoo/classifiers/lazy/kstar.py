@@ -77,9 +77,7 @@ class KStarLearner(Learner):
             new_slots[slots].astype(np.uint32),
         )
         votes = np.eye(train.n_classes)[train.labels] * train.weights[:, None]
-        min_rates = np.array(
-            [_min_rate(cells[:-1]) for cells in np.split(columns.values, columns.starts[1:-1])]
-        )
+        min_rates = _min_rates(columns.values, columns.starts)
         return KStarModel(*columns, votes, self.blend / 100, self.missing == "average", min_rates)
 
     @property
@@ -87,9 +85,10 @@ class KStarLearner(Learner):
         return True
 
 
-def _min_rate(levels: Floats) -> float:
-    """The least rate of decay for a column with these values, in ascending order."""
-    return MIN_RATE if len(levels) and levels[-1] <= levels[0] + MAX_SPAN else 0.0
+def _min_rates(values: Floats, starts: Ints) -> Floats:
+    """Each column's least rate of decay. One with no values compares NaN, and so gets none."""
+    lowest, highest = values[starts[:-1]], values[starts[1:] - 2]
+    return np.where(highest <= lowest + MAX_SPAN, MIN_RATE, 0.0)
 
 
 class Columns(NamedTuple):

@@ -183,7 +183,7 @@ def _search(
                 work.estimates[row] = np.inf
         bound = _bound_on_kth(work, n_stored, n_columns)
         # More than twice what single precision can be out by.
-        bound += 1e-6 * n_columns * (bound + math.sqrt(bound) + 1e-6)
+        bound += 1e-6 * n_columns * (math.sqrt(bound) + 1e-6) + 2e-7 * (n_columns + 8) * bound
         end = _collect(work, n_stored, bound, found.row, n_pairs)
         rows, distances = found.row[n_pairs:end], found.squared_distance[n_pairs:end]
         _measure(stored.scaled, work.query_terms, rows, distances)
@@ -313,10 +313,11 @@ def _collect(work: _Work, n_stored: int, bound: float, rows: Ints, end: int) -> 
 @inlined
 def _measure(scaled: Floats, query: Floats, rows: Ints, distances: Floats) -> None:
     for pair in range(len(rows)):
-        distance, row = 0.0, np.uint64(rows[pair])
-        for column in range(len(scaled)):
-            distance += _squared_difference(scaled[column, row], query, column)
-        distances[pair] = distance
+        distances[pair] = 0.0
+    for column in range(len(scaled)):
+        for pair in range(len(rows)):
+            cell = scaled[column, np.uint64(rows[pair])]
+            distances[pair] += _squared_difference(cell, query, column)
 
 
 @inlined

@@ -6,7 +6,7 @@ import numpy as np
 from clfzoo.arrays import Floats
 from clfzoo.classifiers.meta.wrapper import Wrapper, learner_of, members_of
 from clfzoo.core.inner import class_scores, out_of_fold_scores
-from clfzoo.core.learner import Model, Prediction
+from clfzoo.core.learner import Answer, Model, Prediction
 from clfzoo.core.odds_ratios import OddsRatios, intervals_wanted, with_intervals, with_notes
 from clfzoo.core.parameters import WekaOption, parameter
 from clfzoo.core.sample import Rows, Sample, Table
@@ -55,10 +55,16 @@ class StackingLearner(Wrapper):
         return self.learner.gives_probabilities
 
     def learn(self, train: Sample, seed: int) -> Model:
+        return self._stack(train, seed, None)
+
+    def learn_for(self, train: Sample, seed: int, test: Rows) -> Model:
+        return self._stack(train, seed, test)
+
+    def _stack(self, train: Sample, seed: int, test: Rows | None) -> Model:
         members = members_of(self.members)
         answers, level0 = train.shared(
-            ("level 0", members, self.folds, self.decision_scores, seed),
-            lambda: _fit_level0(members, train, self.folds, self.decision_scores, seed),
+            ("level 0", members, self.folds, self.decision_scores, seed, test),
+            lambda: _fit_level0(members, train, self.folds, self.decision_scores, seed, test),
             keep=True,
         )
         with with_intervals(False):
@@ -114,13 +120,24 @@ class StackedModel(Model):
 
 
 def _fit_level0(
-    members: tuple[Any, ...], train: Sample, folds: int, decision_scores: bool, seed: int
+    members: tuple[Any, ...],
+    train: Sample,
+    folds: int,
+    decision_scores: bool,
+    seed: int,
+    test: Rows | None,
 ) -> tuple[Sample, Level0]:
+    """Given the only rows to predict, it keeps the members' answers and drops their models."""
     learners = [learner_of(member) for member in members]
     scores_of = class_scores if decision_scores else Prediction.distribution
     tested, scores = out_of_fold_scores(learners, train, folds, seed, scores_of)
     with with_intervals(intervals_wanted.get() and len(learners) == 1):  # a lone one is shown
-        models = tuple(learner.learn(train, seed) for learner in learners)
+        models = tuple(
+            each.learn(train, seed)
+            if test is None
+            else Answer.of(each.learn_for(train, seed, test), test)
+            for each in learners
+        )
     return tested.with_table(_table_of(scores)), Level0(models, train.n_classes, decision_scores)
 
 

@@ -1,5 +1,6 @@
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 
@@ -52,7 +53,9 @@ class XGBoostLearner(Learner):
             settings |= {"objective": "multi:softprob", "num_class": int(labels.max()) + 1}
         else:
             settings |= {"objective": "binary:logistic"}
-        data = xgboost.QuantileDMatrix(
+        if len(train.columns) > len(train):  # a histogram then costs more to keep than to make
+            settings |= {"max_cached_hist_node": 2}
+        data = _Matrix(
             train.by_row,
             labels,
             weight=train.weights,
@@ -62,6 +65,16 @@ class XGBoostLearner(Learner):
         )
         booster = xgboost.train(settings, data, self.n_estimators)
         return XGBoostModel(np.frombuffer(booster.save_raw("ubj"), dtype=np.uint8))
+
+
+class _Matrix(xgboost.QuantileDMatrix):
+    """XGBoost reads the columns' types back in every round, which is slow on a wide table."""
+
+    @cached_property
+    def _types(self) -> Any:
+        return super().feature_types
+
+    feature_types = xgboost.DMatrix.feature_types.getter(lambda self: self._types)  # type: ignore[attr-defined]
 
 
 @dataclass(frozen=True, eq=False)

@@ -46,6 +46,7 @@ class LeaveOneOut:
         self.train, self.codes, self.arity = train, codes, arity
         self.power, self.discount = POWERS[measure], discount
         self.groups = np.arange(len(train)) if train.groups is None else train.groups
+        self.varies = codes.min(axis=1) < codes.max(axis=1)
         self.total = train.weights.sum()
         self.residue = RESIDUE * min(train.weights.min(), 1.0)
         n_values = arity.max(initial=0) + 1
@@ -58,12 +59,16 @@ class LeaveOneOut:
         if subset:
             return self.merits_with(subset[:-1], [subset[-1]])[0]
         constant = np.zeros((1, len(self.train)), dtype=np.uint32)
-        return self._merits(subset, constant, [0])[0]
+        return float(self._merits(subset, constant, np.zeros(1, dtype=np.int64))[0])
 
     def merits_with(self, subset: Subset, columns: list[int]) -> list[float]:
-        return self._merits(subset, self.codes, columns)
+        # Most columns of a wide table have a single interval, and one of those can stand for all.
+        added = np.array(columns)
+        stand_ins = np.where(self.varies[added], added, self.varies.argmin())
+        distinct, places = np.unique(stand_ins, return_inverse=True)
+        return self._merits(subset, self.codes, distinct)[places].tolist()
 
-    def _merits(self, subset: Subset, codes: Codes, columns: list[int]) -> list[float]:
+    def _merits(self, subset: Subset, codes: Codes, columns: Ints) -> Floats:
         train, chosen = self.train, list(subset)
         keys = cell_keys(self.codes[chosen], self.arity[chosen])
         rows = keys.argsort() if train.groups is None else np.lexsort((self.groups, keys))
@@ -71,12 +76,12 @@ class LeaveOneOut:
             rows, keys[rows], self.groups[rows], train.labels[rows], train.weights[rows]
         )
         losses = np.empty(len(columns))
-        _sum_losses(ordered, codes, np.array(columns), self.power, self.discount, self.residue,
+        _sum_losses(ordered, codes, columns, self.power, self.discount, self.residue,
                     self.workspace, losses)  # fmt: skip
         losses /= self.total
         if not self.power:
-            return (100 * (1 - losses)).tolist()
-        return (-((losses / train.n_classes) ** (1 / self.power))).tolist()
+            return 100 * (1 - losses)
+        return -((losses / train.n_classes) ** (1 / self.power))
 
 
 @lean_kernel
