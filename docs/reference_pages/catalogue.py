@@ -56,7 +56,7 @@ STEPS = """\
 [Cleaning, balancing and selecting](steps.md) shows how to use these, and
 [Methods](methods.md#steps) has the rules that they share. Parameters follow colons, and a list
 inside one uses `+`, as in `zeros-missing:columns=Glucose+BMI`. Every step takes nominal columns,
-missing values and row weights.
+missing values and row weights. Recoding leaves a missing cell missing, except in `pca`.
 """
 
 STEP_KINDS = {
