@@ -101,7 +101,7 @@ def _entry(title: str, spec: Any, kind: Any, *facts: str) -> str:
         (
             f"`{field.name}`",
             f"`{spec.params.get(field.name, field.default)!r}`",
-            allowed_values(field.type, field.metadata["bounds"]),
+            allowed_values(field.type, field.metadata["bounds"]).replace("an object", ""),
             field.metadata["doc"],
             " or ".join(map(str, field.metadata["weka"])),
         )

@@ -12,7 +12,7 @@ from docs.reference_pages.markdown import joined, table
 INTRODUCTION = """\
 # Commands
 
-`clfzoo COMMAND --help` prints the same options. Each is also a keyword in [Python](api.md), with
+`clfzoo COMMAND --help` prints the same options. Most are also keywords in [Python](api.md), with
 `_` for `-`.
 
 - `DATA` is a file or a [dataset's name](datasets.md). If both exist, the file wins.
@@ -30,6 +30,9 @@ INTRODUCTION = """\
 | 130 | Ctrl-C. The table so far is printed |
 """
 
+_TYPE = re.compile(r" <(str|path|list\[str\])>")  # of an argument, whose name says more
+_BRACES = re.compile(r"\{|\}(\.\.\.)?")
+
 
 def page() -> str:
     return joined(INTRODUCTION, *_sections(typer.main.get_command(app), "clfzoo"))
@@ -46,11 +49,11 @@ def _sections(group: Any, prefix: str) -> Iterator[str]:
 def _section(command: Any, name: str) -> str:
     context = typer.Context(command)
     records = [parameter.get_help_record(context) for parameter in command.params]
-    rows = [(f"`{re.sub(' <(str|path)>', '', flags)}`", text) for flags, text in records]
+    rows = [(f"`{_TYPE.sub('', flags)}`", text) for flags, text in records]
     usage = " ".join([name, *command.collect_usage_pieces(context)])
     return joined(
         f"## {name}",
         command.help,
-        f"```text\n{re.sub('[{}]', '', usage)}\n```",
+        f"```text\n{_BRACES.sub('', usage)}\n```",
         table(["Argument or option", "Meaning"], rows),
     )
