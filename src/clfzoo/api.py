@@ -210,7 +210,7 @@ def select(data: Any, *, voters: Any = None, **options: Any) -> "pd.DataFrame":
     from clfzoo.steps.tally import tally
     from clfzoo.steps.vote import Vote
 
-    experiment = Experiment.of({"data": [data], **options})
+    experiment = Experiment.of({"data": [data], **options, "full": True})
     vote = Vote(voters=None if voters is None else split_list(voters))
     vote.check_parameters()
     dataset = open_dataset(data, experiment.data_options)

@@ -9,7 +9,7 @@ STUDY = ("study", *DEFAULT)
 WEKA = ("weka", *STUDY)
 EXPLORER = ("explorer",)  # its members run under their Weka names, with Weka's defaults
 
-LOGISTIC_GROWTH = Growth(columns=1.2, categories=0.6, classes=1.1)
+LOGISTIC_GROWTH = Growth(columns=1.2, categories=0.45, classes=1.1)
 
 LANDWEHR = (
     "N. Landwehr, M. Hall and E. Frank (2005). Logistic model trees. Machine Learning 59(1-2), "

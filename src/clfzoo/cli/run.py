@@ -47,7 +47,7 @@ def run_and_show(out: Path | None, no_report: bool, format: str, **experiment: A
     show_results(results, format)
     if out and not no_report:  # after the table, which should not wait for it
         notify([f"Report: {clfzoo.load(out).write_report(out)}"])
-    return 0 if any(entry.status == "ok" for entry in results.entries) else ALL_FAILED
+    return 0 if any(entry.has_scores for entry in results.entries) else ALL_FAILED
 
 
 def show_results(results: "Results", format: str) -> None:

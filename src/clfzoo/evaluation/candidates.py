@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import filterfalse
 from typing import Any
 
 from clfzoo.classifiers.meta.threshold import AIMS, can_aim_at
@@ -20,6 +21,7 @@ from clfzoo.registry import (
     Recipe,
     StepSpec,
     find,
+    is_group,
     resolve_classifiers,
     resolve_step,
     split_list,
@@ -40,6 +42,7 @@ class Candidate:
     recipe: ClassifierRecipe
     steps: tuple[Recipe[Any], ...] = ()
     tuning: Tuning | None = None
+    is_named: bool = True  # by itself, and not only through a group
 
     def build(self, step_of: Callable[[Recipe[Any]], Step] = build_step) -> Learner:
         steps = tuple(map(step_of, self.steps))
@@ -84,8 +87,9 @@ def candidates_of(experiment: Experiment, target: Target | None = None) -> list[
             raise InputError("--with needs at least one step.")
         name = given if isinstance(given, str) else ",".join(step.label for step in added)
         variants[name] = common + added
+    only_grouped = _only_grouped([each for each in experiment.classifiers if isinstance(each, str)])
     return [
-        Candidate(variant, recipe, steps, tuning)
+        Candidate(variant, recipe, steps, tuning, recipe.label not in only_grouped)
         for variant, steps in variants.items()
         for recipe in recipes
     ]
@@ -132,6 +136,13 @@ def step_recipes(steps: Any) -> tuple[Recipe[Any], ...]:
             spec = _spec_of(given, StepSpec)
             recipes.append(Recipe(spec.name, spec))
     return tuple(recipes)
+
+
+def _only_grouped(names: list[str]) -> set[str]:
+    """The labels of the classifiers that come from a group, and are not also named."""
+    grouped = resolve_classifiers(filter(is_group, names))
+    named = resolve_classifiers(filterfalse(is_group, names)) if grouped else []
+    return {recipe.label for recipe in grouped} - {recipe.label for recipe in named}
 
 
 def _spec_of(given: Any, kind: type[Any]) -> Any:

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from clfzoo.data.dataset import Finding
-from clfzoo.evaluation.experiment import PLAIN
+from clfzoo.evaluation.experiment import PLAIN, Experiment
 from clfzoo.evaluation.records import DatasetRecord, Entry, Run
 from clfzoo.evaluation.scoring import Scorecard
 from clfzoo.evaluation.specs import clfzoo_measures
@@ -26,10 +26,11 @@ class Comparison:
     def __init__(self, run: Run) -> None:
         self.run = run
         self.experiment, self.datasets, self.entries, self.versions = run
-        self._cards = {entry: Scorecard(entry) for entry in run.entries}
+        self._cards = {entry: Scorecard(entry.scored) for entry in run.entries}
         self._intervals: dict[tuple[DatasetRecord, str], dict[Entry, tuple[float, float]]] = {}
 
     def card(self, entry: Entry) -> Scorecard:
+        """A screened entry's is that of its last sample."""
         return self._cards[entry]
 
     def measure_of(self, record: DatasetRecord) -> MeasureSpec:
@@ -42,15 +43,18 @@ class Comparison:
         return self.card(entry).mean(measure) if entry.status == "ok" else math.nan
 
     def ranked(self, record: DatasetRecord) -> list[Entry]:
-        """Best first. Then come undefined scores, and last the entries that are not `ok`."""
+        """Best first. Then come undefined scores, the screened, and last those without scores."""
 
-        def place(entry: Entry) -> tuple[bool, float, str]:
-            return entry.status != "ok", self._loss(entry), entry.classifier
+        def place(entry: Entry) -> tuple[bool, bool, float, str]:
+            return entry.status != "ok", not entry.has_scores, self._loss(entry), entry.classifier
 
         return sorted((entry for entry in self.entries if entry.dataset is record), key=place)
 
     def finished(self, record: DatasetRecord) -> list[Entry]:
         return [entry for entry in self.ranked(record) if entry.status == "ok"]
+
+    def screened(self, record: DatasetRecord) -> list[Entry]:
+        return [entry for entry in self.ranked(record) if entry.status == "screened"]
 
     def verdict(self, record: DatasetRecord) -> Verdict | None:
         """None if no entry has a score. All variants compete together."""
@@ -85,7 +89,7 @@ class Comparison:
     def findings_of(self, record: DatasetRecord) -> list[Finding]:
         """What was noticed in the data, and then while fitting."""
         raised: dict[str, set[str]] = defaultdict(set)
-        for entry in self.entries:
+        for entry in self.entries:  # a notice on a sample may be owed to its size alone
             for fold in entry.folds.values() if entry.dataset is record else ():
                 for notice in fold.notices:
                     raised[notice].add(entry.classifier)
@@ -136,29 +140,30 @@ class Comparison:
 
     @cached_property
     def ranking(self) -> Ranking | None:
-        """Of those that finished on every dataset. None without two of them, and two datasets."""
+        """Of those with scores on every dataset. None without two of them, and two datasets."""
         n_datasets = len(self.datasets)
         losses: dict[tuple[str, str], list[float]] = {}
-        for entry in (entry for record in self.datasets for entry in self.finished(record)):
-            losses.setdefault(entry.key[1:], []).append(self._loss(entry))
+        for record in self.datasets:
+            entries = [entry for entry in self.ranked(record) if entry.has_scores]
+            # As in the table, the screened come after those that ran on all rows.
+            keys = [(entry.status != "ok", round(self._loss(entry), 12)) for entry in entries]
+            for entry, key in zip(entries, keys, strict=True):
+                losses.setdefault(entry.key[1:], []).append(keys.index(key))
         complete = {name: row for name, row in losses.items() if len(row) == n_datasets}
         if n_datasets < 2 or len(complete) < 2:
             return None
-        return friedman(list(complete), np.round(list(complete.values()), 12))
+        return friedman(list(complete), np.array(list(complete.values())))
 
     def _loss(self, entry: Entry) -> float:
-        sign, score = (
-            -1 if self.measure_of(entry.dataset).higher_is_better else 1,
-            self.score(entry),
-        )
-        return math.inf if math.isnan(score) else sign * score
+        measure = self.measure_of(entry.dataset)
+        score = self.card(entry).mean(measure) if entry.has_scores else math.nan
+        return math.inf if math.isnan(score) else -score if measure.higher_is_better else score
 
     @cached_property
     def _ranking_measures(self) -> dict[DatasetRecord, MeasureSpec]:
         def measure(record: DatasetRecord) -> MeasureSpec:
-            folds = (f for e in self.entries if e.dataset is record for f in e.folds.values())
-            has_scores = any(fold.prediction.scores is not None for fold in folds)
-            return _installed(self.experiment.ranking_measure(record.target, has_scores), "f1")[0]
+            entries = [entry.scored for entry in self.entries if entry.dataset is record]
+            return ranking_measure(self.experiment, record, entries)
 
         return {record: measure(record) for record in self.datasets}
 
@@ -183,6 +188,14 @@ class Comparison:
             return changes_of(pairs, self.measure_of(record), self.experiment.seed) if pairs else []
 
         return {(d, v): changes(d, v) for d in self.datasets for v in self.variants}
+
+
+def ranking_measure(
+    experiment: Experiment, record: DatasetRecord, entries: list[Entry]
+) -> MeasureSpec:
+    """The default depends on whether any of the entries gives class scores."""
+    has_scores = any(f.prediction.scores is not None for e in entries for f in e.folds.values())
+    return _installed(experiment.ranking_measure(record.target, has_scores), "f1")[0]
 
 
 def _installed(*names: str) -> list[MeasureSpec]:

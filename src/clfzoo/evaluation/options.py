@@ -6,6 +6,9 @@ from typing import Any, Literal
 from clfzoo.data.options import DataOptions
 from clfzoo.options import option, options_of
 
+LARGE_ROWS = 10_000  # a table with more is screened, and its cross-validation is not repeated
+USUAL_REPEATS = 3
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class CandidateOptions:
@@ -62,7 +65,16 @@ class ResamplingOptions:
         None, "SHARE", "Test once, on this share.", above=0, below=1, changes="predictions"
     )
     folds: int = option(10, "N", "Folds.", at_least=2, changes="predictions")
-    repeats: int = option(3, "N", "Repeats.", at_least=1, at_most=1000, changes="predictions")
+    # A run folder checks it against the splits that it holds.
+    repeats: int | None = option(
+        None,
+        "N",
+        "Repeats.",
+        shown=f"{USUAL_REPEATS}, or 1 on a large table",
+        at_least=1,
+        at_most=1000,
+        changes="nothing",
+    )
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -84,6 +96,12 @@ class RunOptions:
 class Options(RunOptions, ResamplingOptions, FitOptions, CandidateOptions, DataOptions):
     """All the options of `clfzoo compare`."""
 
+    full: bool = option(
+        False,
+        "",
+        f"Run every classifier on every row, even of a table of over {LARGE_ROWS:,} rows.",
+        changes="nothing",
+    )
     measures: tuple[str, ...] = option((), "LIST", "The measures to show.", changes="nothing")
     details: bool = option(
         False, "", "Give each classifier's confusion matrix and per-class table.", changes="nothing"

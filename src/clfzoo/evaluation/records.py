@@ -16,7 +16,7 @@ from clfzoo.evaluation.experiment import Experiment
 from clfzoo.evaluation.profile import profile_of
 from clfzoo.evaluation.resampling import Resampling
 
-Status = Literal["ok", "failed", "timed-out", "skipped"]
+Status = Literal["ok", "screened", "failed", "timed-out", "skipped"]
 
 
 class FoldResult(NamedTuple):
@@ -32,6 +32,13 @@ class Failure(NamedTuple):
     reason: str
 
 
+class Stop(NamedTuple):
+    """Where screening left a classifier."""
+
+    sample: str  # the digest of its last sample
+    could_win: bool  # it had a fair chance on all rows, but cost too much for it
+
+
 @dataclass(frozen=True, eq=False)
 class DatasetRecord:
     """A dataset without its feature values, which a run folder never holds."""
@@ -42,11 +49,12 @@ class DatasetRecord:
     target: Target
     labels: Ints
     groups: Ints | None
-    source_rows: Ints
+    source_rows: Ints  # positions among the input's rows or, for a sample, in the whole record
     resampling: Resampling
     splits: Splits
     findings: tuple[Finding, ...]
     profile: dict[str, Any]
+    sample_size: int = 0  # for a sample that screens: the rows that a fold trains on
 
     @classmethod
     def of(cls, dataset: Dataset, experiment: Experiment) -> "DatasetRecord":
@@ -119,6 +127,8 @@ class Entry:
     folds: Mapping[int, FoldResult] = field(default_factory=dict)  # by split
     failure: Failure | None = None
     time_limit: float = 0.0  # in force when it failed
+    samples: Mapping[str, "Entry"] = field(default_factory=dict)  # by the digest of each sample
+    stop: Stop | None = None
 
     @property
     def key(self) -> tuple[str, str, str]:
@@ -128,10 +138,26 @@ class Entry:
     def status(self) -> Status:
         if self.failure:
             return self.failure.status
-        return "ok" if len(self.folds) == len(self.dataset.splits) else "skipped"
+        if len(self.folds) == len(self.dataset.splits):
+            return "ok"
+        return "screened" if self.stop else "skipped"
+
+    @property
+    def has_scores(self) -> bool:
+        return self.status in ("ok", "screened")
+
+    @property
+    def scored(self) -> "Entry":
+        """What its scores come from: itself or, if it is screened, its entry on its last sample."""
+        return self.samples[self.stop.sample] if self.stop and self.status == "screened" else self
 
     @property
     def reason(self) -> str:
+        if self.stop and self.status == "screened":
+            trained = f"Trained on a sample of {self.scored.dataset.sample_size:,} rows"
+            if self.stop.could_win:
+                return f"{trained}. It might have won on all rows, but that would take too long."
+            return f"{trained}. It was not on course to be the best."
         if self.status == "skipped":
             return f"Stopped after {len(self.folds)} of {len(self.dataset.splits)} folds."
         return self.failure.reason if self.failure else ""

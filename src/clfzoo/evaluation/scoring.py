@@ -1,7 +1,7 @@
 """An entry's measures, from its predictions."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
@@ -12,6 +12,7 @@ from clfzoo.core import measures
 from clfzoo.core.learner import Prediction
 from clfzoo.core.measures import Outcomes, Tallies
 from clfzoo.evaluation.records import DatasetRecord, Entry
+from clfzoo.evaluation.shelf import ShelvedPrediction
 from clfzoo.registry import MeasureSpec, load_factory
 
 
@@ -20,6 +21,23 @@ class Part(NamedTuple):
 
     rows: Ints
     outcomes: Outcomes
+
+
+class _Folds(Sequence[Outcomes]):
+    """An entry's outcomes, which are made anew each time, so that none stays in memory."""
+
+    def __init__(self, entry: Entry, splits: Ints) -> None:
+        self._entry, self._splits = entry, splits
+
+    def __len__(self) -> int:
+        return len(self._splits)
+
+    def __getitem__(self, at: Any) -> Any:
+        if isinstance(at, slice):
+            return _Folds(self._entry, self._splits[at])
+        record, split = self._entry.dataset, self._splits[at]
+        prediction = self._entry.folds[split].prediction
+        return Outcomes.of(record.test_labels[split], prediction, record.target)
 
 
 class Scorecard:
@@ -32,14 +50,18 @@ class Scorecard:
         self._means: dict[str, float] = {}
 
     @cached_property
-    def folds(self) -> list[Outcomes]:
-        labels, target = self.record.test_labels, self.record.target
-        return [Outcomes.of(labels[s], self.entry.folds[s].prediction, target) for s in self.splits]
+    def folds(self) -> Sequence[Outcomes]:
+        folds = _Folds(self.entry, self.splits)
+        is_large = any(
+            isinstance(f.prediction, ShelvedPrediction) for f in self.entry.folds.values()
+        )
+        return folds if is_large else list(folds)
 
     @cached_property
     def n_rows(self) -> int:
         """How many rows its scores come from."""
-        return max((sum(len(self.folds[f].actual) for f in own) for own in self.repeats), default=0)
+        sizes = np.array([len(self.record.test_rows[split]) for split in self.splits])
+        return max((int(sizes[own].sum()) for own in self.repeats), default=0)
 
     @cached_property
     def repeats(self) -> list[Ints]:
@@ -76,12 +98,13 @@ class Scorecard:
         rows = np.concatenate([self.record.test_rows[split] for split in self.splits[own]])
         return Part(rows, Outcomes.of(self.record.labels[rows], prediction, self.record.target))
 
-    def parts(self, repeat: int, measure: MeasureSpec) -> list[Part]:
+    def parts(self, repeat: int, measure: MeasureSpec) -> Iterator[Part]:
         """Those of a repeat that the measure is averaged over."""
         if is_pooled(measure, self.record):
-            return [self.pooled(repeat, with_scores=measure.uses_scores)]
-        own = self.repeats[repeat]
-        return [Part(self.record.test_rows[self.splits[f]], self.folds[f]) for f in own]
+            yield self.pooled(repeat, with_scores=measure.uses_scores)
+        else:
+            for fold in self.repeats[repeat]:
+                yield Part(self.record.test_rows[self.splits[fold]], self.folds[fold])
 
     def by_fold(self, measure: MeasureSpec) -> Floats:
         if measure.name not in self._by_fold:
@@ -100,7 +123,7 @@ class Scorecard:
             if reads_only_counts(measure):
                 values = function(self.repeat_tallies)
             elif is_pooled(measure, self.record):
-                parts = (self.parts(repeat, measure)[0] for repeat in range(len(self.repeats)))
+                parts = (next(self.parts(repeat, measure)) for repeat in range(len(self.repeats)))
                 values = np.array([function(part.outcomes) for part in parts], dtype=np.float64)
             else:
                 values = self.by_fold(measure)

@@ -5,6 +5,7 @@ from clfzoo.registry.importing import load_factory
 from clfzoo.registry.lists import list_item, split_list, split_nested
 from clfzoo.registry.names import (
     find,
+    is_group,
     resolve_classifier,
     resolve_classifiers,
     resolve_step,
@@ -34,6 +35,7 @@ __all__ = [
     "StepSpec",
     "find",
     "hookimpl",
+    "is_group",
     "list_item",
     "load_factory",
     "register",

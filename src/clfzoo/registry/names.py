@@ -62,7 +62,7 @@ def resolve_classifiers(texts: Iterable[str]) -> list[ClassifierRecipe]:
     recipes = [
         recipe
         for text in texts
-        for recipe in (_members(text) if _is_group(text) else [resolve_classifier(text)])
+        for recipe in (_members(text) if is_group(text) else [resolve_classifier(text)])
     ]
     return list({recipe.label: recipe for recipe in recipes}.values())
 
@@ -83,7 +83,7 @@ def _groups() -> set[str]:
     return {group for spec in _classifiers() for group in groups_of(spec)}
 
 
-def _is_group(text: str) -> bool:
+def is_group(text: str) -> bool:
     """PowerShell swallows the `@`, so a group needs none unless a classifier has its name."""
     name = text.casefold()
     return name[:1] == "@" or (name in _groups() and name not in registry().names["classifiers"])

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 SpecType = TypeVar("SpecType", bound=Spec)
 
 _FEWEST_COLUMNS = 8  # below this, the work for each row outweighs that for each cell
-_PREDICTING = 0.1  # a row's share of what it costs to fit, unless it is compared with every other
+_PREDICTING = 0.02  # a row's share of what it costs to fit, unless it is compared with every other
 
 
 class Shape(NamedTuple):

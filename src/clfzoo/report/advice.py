@@ -167,7 +167,8 @@ def _simplest(comparison: Comparison, record: DatasetRecord) -> str:
     named = f"{label_of(choice)} ({measure} {score(comparison.score(choice))})"
     if tied:
         return f"The simplest readable model that could be the best is {named}."
-    return f"Every readable model is measurably worse. The best of them is {named}."
+    every = "Every readable finalist" if comparison.screened(record) else "Every readable model"
+    return f"{every} is measurably worse. The best of them is {named}."
 
 
 def _wrapped(wrapper: str, classifier: str) -> str:

@@ -13,6 +13,7 @@ from clfzoo.evaluation.comparison import Comparison
 from clfzoo.evaluation.experiment import PLAIN
 from clfzoo.evaluation.records import Entry
 from clfzoo.evaluation.statistics import ALPHA
+from clfzoo.report import screening
 from clfzoo.report.conclusions import name_of_test, ranking_titles
 from clfzoo.report.formats import Sheet, to_table
 from clfzoo.report.text import DASH, harmless, score
@@ -46,8 +47,11 @@ def baseline_sheet(comparison: Comparison) -> Sheet:
     names = list(dict.fromkeys([baseline, *(key[1:] for key in entries)]))
 
     def cell(key: tuple[str, str, str]) -> str:
-        if (entry := entries.get(key)) is None or entry.status != "ok":
+        if (entry := entries.get(key)) is None or not entry.has_scores:
             return entry.status if entry else DASH
+        if entry.status == "screened":
+            value = comparison.card(entry).mean(comparison.measure_of(entry.dataset))
+            return score(value) + screening.ON_A_SAMPLE
         return score(comparison.score(entry)) + _MARKS[_effect(comparison, entry)]
 
     rows = [[each.name, *(cell((each.name, *n)) for n in names)] for each in comparison.datasets]
@@ -58,6 +62,8 @@ def baseline_sheet(comparison: Comparison) -> Sheet:
         f"{ranking_titles(comparison)}. (+) is better than {baseline[1]} and (-) is worse, by the"
         f" {tests} at {ALPHA:.0%}, with no correction for the number of tests."
     )
+    if screening.has_samples(comparison):
+        note += " A score from a sample is not tested. --full tests them all."
     columns = ["Dataset", *(name_of(*name) for name in names)]
     return Sheet(columns, [*rows, ["Wins/ties/losses", "", *counts]], note)
 

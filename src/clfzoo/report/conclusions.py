@@ -13,6 +13,7 @@ from clfzoo.evaluation.statistics.pairs import fold_ratio
 from clfzoo.evaluation.statistics.ranks import Ranking
 from clfzoo.evaluation.statistics.verdict import MIN_EVIDENCE, Verdict
 from clfzoo.registry import find
+from clfzoo.report import screening
 from clfzoo.report.text import p_value, score
 from clfzoo.report.wording import label_of, name_of, title_of
 
@@ -52,14 +53,25 @@ def ranking_titles(comparison: Comparison) -> str:
 
 
 def answer_on(comparison: Comparison, record: DatasetRecord, mark: str) -> Answer:
+    answer = _among_finished(comparison, record, mark)
+    return answer._replace(ties=f"{answer.ties} {screening.doubt(comparison, record)}".strip())
+
+
+def _among_finished(comparison: Comparison, record: DatasetRecord, mark: str) -> Answer:
     verdict, measure = comparison.verdict(record), title_of(comparison.measure_of(record))
+    is_screened = bool(comparison.screened(record))
+    if len(comparison.screened(record)) == len(comparison.ranked(record)):
+        remedy = "To run one anyway, name it after -c, with --time-limit 0."
+        return Answer(
+            "No winner.", f"No classifier could be run on all rows in good time. {remedy}"
+        )
     if verdict is None:
         return Answer("No winner.", f"No classifier finished with a defined {measure}.")
     if math.isnan(verdict.winner.corrected):
         units = "rows" if record.groups is None else "groups"
         few = f"Under {MIN_EVIDENCE} tested {units} lie outside the commonest class"
         return Answer("No winner.", f"{few}, which is too few to tell skill from luck.")
-    expectation, baseline = _expectation(verdict), _baseline(verdict)
+    expectation, baseline = _expectation(verdict, is_screened), _baseline(verdict)
     if not verdict.winner.beats_chance:
         doubt = f"The best {measure} may be no better than {baseline}."
         return Answer("No winner.", doubt, expectation)
@@ -67,7 +79,8 @@ def answer_on(comparison: Comparison, record: DatasetRecord, mark: str) -> Answe
     if not verdict.p_values:
         return Answer(f"{name} beats {baseline}.", "", expectation)
     method = f"({1 - ALPHA:.0%} model confidence set)"
-    ties = f"It alone is marked {mark}, as every other is measurably worse {method}."
+    other = "other finalist" if is_screened else "other"
+    ties = f"It alone is marked {mark}, as every {other} is measurably worse {method}."
     if n_others:
         ties = f"The {_others(n_others)} marked {mark} could also be the best {method}."
     return Answer(f"{name} has the best {measure}.", ties, expectation)
@@ -79,7 +92,7 @@ def variant_line(comparison: Comparison, record: DatasetRecord, variant: str, ma
     if not changes:
         return f"No classifier could be tested both plain and with {variant}."
     better, worse = (sum(change.effect == effect for change in changes) for effect in (1, -1))
-    among = counted(len(changes), "classifier")
+    among = counted(len(changes), "finalist" if comparison.screened(record) else "classifier")
     test = f"({name_of_test(comparison, record)} at {ALPHA:.0%} over them all)"
     measure = title_of(comparison.measure_of(record))
     price = variant_price(comparison, record, variant)
@@ -126,6 +139,7 @@ def answer_across(comparison: Comparison, ranking: Ranking, mark: str) -> Answer
     n_all = len({entry.key[1:] for entry in comparison.entries})
     missing = n_all - len(ranking.names)
     left_out = f" Left out: {missing} that did not finish on every dataset." if missing else ""
+    left_out += f" {screening.ACROSS_DATASETS}" * screening.has_samples(comparison)
     if not ranking.p_value < ALPHA:
         ties = f"The mean ranks differ no more than by chance ({test}).{left_out}"
         return Answer("No overall winner.", ties)
@@ -140,11 +154,10 @@ def answer_across(comparison: Comparison, ranking: Ranking, mark: str) -> Answer
     return Answer(headline, f"{ties} ({test}).{left_out}")
 
 
-def _expectation(verdict: Verdict) -> str:
+def _expectation(verdict: Verdict, is_screened: bool) -> str:
     winner, constant, n_entries = verdict.winner, verdict.constant, len(verdict.contest.entries)
-    opening = (
-        f"Corrected for picking the best of {n_entries}, expect" if n_entries > 1 else "Expect"
-    )
+    among = f"{n_entries} finalists" if is_screened else n_entries
+    opening = f"Corrected for picking the best of {among}, expect" if n_entries > 1 else "Expect"
     line = (
         f"{opening} {title_of(verdict.contest.measure)} {score(winner.corrected)} (95% interval"
         f" {score(winner.low)} to {score(winner.high)}); {_baseline(verdict)} gives"

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from clfzoo.evaluation.comparison import Comparison
 from clfzoo.evaluation.records import DatasetRecord, Entry
 from clfzoo.registry import find
-from clfzoo.report import conclusions, wording
+from clfzoo.report import conclusions, screening, wording
 from clfzoo.report.baseline import baseline_sheet
 from clfzoo.report.details import TITLES, class_scores
 from clfzoo.report.sites import site_sheet
@@ -39,7 +39,8 @@ def scores(comparison: Comparison, record: DatasetRecord) -> Grid:
     measures = comparison.usual_measures
     tied, p_values = conclusions.marked(comparison, record), verdict.p_values if verdict else {}
     rows = []
-    for place, entry in enumerate(comparison.ranked(record), start=1):
+    ranked = [entry for entry in comparison.ranked(record) if entry.status != "screened"]
+    for place, entry in enumerate(ranked, start=1):
         name = Cell(wording.label_of(entry), aside="" if entry.status == "ok" else entry.status)
         if entry.status != "ok":
             rows.append(Row([Cell("", math.nan), name, *[_number(math.nan)] * (len(measures) + 2)]))
@@ -52,6 +53,18 @@ def scores(comparison: Comparison, record: DatasetRecord) -> Grid:
         rows.append(Row(cells, entry in tied))
     columns = ["#", "Classifier", *map(wording.title_of, measures), "p", "Time"]
     return Grid(columns, rows, 2 + measures.index(comparison.measure_of(record)))
+
+
+def screened(comparison: Comparison, record: DatasetRecord) -> Grid:
+    """Apart from the finalists, so that no sorting puts a sample's score above theirs."""
+    measures, rows = comparison.usual_measures, []
+    for entry in comparison.screened(record):
+        card = comparison.card(entry)
+        sizes = [Cell(f"{size:,}", size) for size in (screening.trained_on(entry), card.n_rows)]
+        means = [_number(card.mean(measure)) for measure in measures]
+        rows.append(Row([Cell(wording.label_of(entry)), *sizes, *means]))
+    columns = ["Classifier", "Rows trained on", "Rows tested", *map(wording.title_of, measures)]
+    return Grid(columns, rows, 3 + measures.index(comparison.measure_of(record)))
 
 
 def changes(comparison: Comparison, record: DatasetRecord, variant: str) -> Grid:
@@ -137,14 +150,21 @@ def ranks(comparison: Comparison) -> Grid | None:
     )
     rows = []
     for place, (name, rank) in enumerate(zip(ranking.names, ranking.mean_ranks, strict=True)):
-        means = [comparison.score(entries[record.name, *name]) for record in comparison.datasets]
+        own = [entries[record.name, *name] for record in comparison.datasets]
         cells = [Cell(str(place + 1), place), Cell(wording.name_of(*name))]
         cells += [
             Cell(score(rank, 2), rank),
-            *map(_number, means),
+            *(_ranking_score(comparison, entry) for entry in own),
         ]
         rows.append(Row(cells, place < n_marked))
     return Grid(["#", "Classifier", "Mean rank", *(d.name for d in comparison.datasets)], rows, 2)
+
+
+def _ranking_score(comparison: Comparison, entry: Entry) -> Cell:
+    cell = _number(comparison.card(entry).mean(comparison.measure_of(entry.dataset)))
+    if entry.status == "screened":  # it sorts below the finalists
+        return cell._replace(value=math.nan, aside=screening.ON_A_SAMPLE.strip())
+    return cell
 
 
 def _number(value: float, sd: float = math.nan) -> Cell:

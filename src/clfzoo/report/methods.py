@@ -16,6 +16,7 @@ from clfzoo.evaluation.statistics.pairs import fold_ratio
 from clfzoo.registry import split_list
 from clfzoo.registry.equivalents import scheme_of
 from clfzoo.report import references as cited
+from clfzoo.report import screening
 from clfzoo.report.conclusions import ranking_titles
 from clfzoo.report.references import References
 from clfzoo.report.text import listed
@@ -41,6 +42,7 @@ def methods_of(comparison: Comparison) -> Methods:
     sections = [
         *(_data(record, comparison.experiment) for record in comparison.datasets),
         _classifiers(comparison, references),
+        [screening.method(comparison, record) for record in comparison.datasets],
         _statistics(comparison, references),
         _software(comparison),
     ]
@@ -99,11 +101,11 @@ def _missing_cells(record: DatasetRecord) -> str:
 
 def _classifiers(comparison: Comparison, references: References) -> Iterator[str]:
     experiment = comparison.experiment
-    finished = [entry for entry in comparison.entries if entry.status == "ok"]
+    finished = [entry for entry in comparison.entries if entry.has_scores]
     if names := _names(finished):
         named = references.named(names, "classifiers")
         yield f"We ran {counted(len(names), 'classifier')}: {named}."
-        if len(finished) > 1:
+        if len(finished) > 1 and not screening.has_samples(comparison):
             yield f"All had the same splits, and the seed was {experiment.seed}."
         else:
             yield f"The seed was {experiment.seed}."
@@ -158,6 +160,7 @@ def _statistics(comparison: Comparison, references: References) -> Iterator[str]
     yield from dict.fromkeys(filter(None, map(_averaging, records)))
     if any(record.target.positive is None for record in records):
         yield "With more than two classes, measures were macro-averaged."
+    each = "Each finalist" if screening.has_samples(comparison) else "Each classifier"
     drawn = "groups of test rows" if any(r.groups is not None for r in records) else "test rows"
     if has_rivals := any(verdict.p_values for verdict in verdicts):
         yield (
@@ -175,7 +178,7 @@ def _statistics(comparison: Comparison, references: References) -> Iterator[str]
         )
         yield from dict.fromkeys(_baseline(comparison, record) for record in records)
     tests = _all_of(list(dict.fromkeys(_pair_test(comparison, r, references) for r in records)))
-    yield f"Each classifier's own 95% interval is from {tests}."
+    yield f"{each}'s own 95% interval is from {tests}."
     if comparison.effects:
         yield (
             "That also tested each variant against its plain form, two-sided at the 5% level, with"
@@ -183,7 +186,7 @@ def _statistics(comparison: Comparison, references: References) -> Iterator[str]
         )
     if comparison.against_baseline:
         yield (
-            f"Each classifier was tested against {comparison.experiment.baseline} by {tests},"
+            f"{each} was tested against {comparison.experiment.baseline} by {tests},"
             " two-sided at the 5% level, with no correction for the number of tests."
         )
     if any(map(comparison.with_probabilities, records)):
@@ -198,6 +201,7 @@ def _statistics(comparison: Comparison, references: References) -> Iterator[str]
             "Over the datasets, mean ranks were compared by Friedman's test, with its p-value from"
             f" permutations, and by Nemenyi's critical difference{references.cite(cited.DEMSAR)}."
         )
+        yield screening.ACROSS_DATASETS * screening.has_samples(comparison)
 
 
 def _averaging(record: DatasetRecord) -> str:
@@ -231,7 +235,7 @@ def _pair_test(comparison: Comparison, record: DatasetRecord, references: Refere
 
 def _software(comparison: Comparison) -> Iterator[str]:
     """Libraries that only some classifiers and steps use are named only if those ran."""
-    ran = " ".join(entry.definition for entry in comparison.entries if entry.status == "ok")
+    ran = " ".join(entry.definition for entry in comparison.entries if entry.has_scores)
     is_used = {
         "lightgbm": "lightgbm" in ran,
         "xgboost": "xgboost" in ran,

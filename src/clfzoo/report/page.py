@@ -13,7 +13,7 @@ from markupsafe import Markup
 
 from clfzoo.evaluation.comparison import Comparison
 from clfzoo.evaluation.records import DatasetRecord
-from clfzoo.report import advice, conclusions, grids, wording
+from clfzoo.report import advice, conclusions, grids, screening, wording
 from clfzoo.report.glossary import Glossary
 from clfzoo.report.methods import methods_of
 from clfzoo.report.text import duration, harmless, listed, score
@@ -112,6 +112,6 @@ def _templates() -> Environment:
         finalize=lambda value: value if isinstance(value, Markup) else harmless(value),
     )
     environment.globals.update(conclusions=conclusions, grids=grids, wording=wording)
-    environment.globals.update(advice=advice, checklist_of=checklist_of)
+    environment.globals.update(advice=advice, screening=screening, checklist_of=checklist_of)
     environment.filters.update(score=score, duration=duration)
     return environment

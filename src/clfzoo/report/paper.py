@@ -5,7 +5,7 @@ from typing import Any
 from clfzoo.evaluation.comparison import Comparison
 from clfzoo.evaluation.records import Entry
 from clfzoo.registry import MeasureSpec
-from clfzoo.report import conclusions, tables, wording
+from clfzoo.report import conclusions, screening, tables, wording
 from clfzoo.report.baseline import baseline_sheet, baseline_tests
 from clfzoo.report.details import per_class
 from clfzoo.report.formats import Sheet
@@ -39,6 +39,7 @@ def _by_measure(comparison: Comparison) -> Sheet:
         f"{record.name}: {wording.data_line(record)}.",
         f"{wording.protocol_line(record, comparison.experiment)}.",
         f"In brackets: 95% intervals ({conclusions.name_of_test(comparison, record)}).",
+        _on_samples(comparison),
         *conclusions.answer_on(comparison, record, _TIE),
         *(
             conclusions.variant_line(comparison, record, variant, "+-")
@@ -67,6 +68,7 @@ def _by_dataset(comparison: Comparison) -> Sheet:
         f"{conclusions.ranking_titles(comparison)}, with its 95% interval.",
         f"{_TIE} marks a dataset's best, if it beats chance, and those that could be the best"
         " (95% model confidence set).",
+        _on_samples(comparison),
         "(+) and (-): measurably better and worse than plain." if comparison.variants else "",
         *(conclusions.answer_across(comparison, ranking, _TIE) if ranking else ()),
     ]
@@ -75,11 +77,22 @@ def _by_dataset(comparison: Comparison) -> Sheet:
     return Sheet(columns, rows, " ".join(filter(None, notes)))
 
 
+def _on_samples(comparison: Comparison) -> str:
+    if not screening.has_samples(comparison):
+        return ""
+    return (
+        f"{screening.ON_A_SAMPLE.strip()}: trained and tested only on a sample, and so not"
+        " comparable with the finalists, which ran on all rows."
+    )
+
+
 def _names(comparison: Comparison, variant: str, classifier: str) -> list[str]:
     return [classifier, variant] if comparison.variants else [classifier]
 
 
 def _cell(comparison: Comparison, entry: Entry, measure: MeasureSpec) -> str:
+    if entry.status == "screened":
+        return score(comparison.card(entry).mean(measure)) + screening.ON_A_SAMPLE
     if entry.status != "ok":
         return entry.status
     text = with_interval(comparison.card(entry).mean(measure), *comparison.interval(entry, measure))

@@ -9,8 +9,9 @@ from rich.progress import BarColumn, TaskProgressColumn, TextColumn
 from rich.progress import Progress as Bar
 from rich.table import Column
 
+from clfzoo.data.notes import counted
 from clfzoo.evaluation.experiment import Experiment
-from clfzoo.evaluation.records import Entry
+from clfzoo.evaluation.records import DatasetRecord, Entry
 from clfzoo.evaluation.scoring import Scorecard
 from clfzoo.registry import find
 from clfzoo.report.text import duration, harmless, score
@@ -51,10 +52,12 @@ class _Display(Watcher):
         self._task = bar.add_task("reading the data", total=None, left="")
         self._start, self._left, self._said_compiling = monotonic(), "", False
         self._unannounced: list[Entry] = []
+        self._in_sample = False
 
     def progressed(self, progress: Progress) -> None:
         doing = f"compiling {progress.compiling[0]}" if progress.compiling else ""
         self._left = f"{duration(max(progress.seconds_left, 1))} left"
+        self._left += " in this round" * self._in_sample
         self._bar.update(
             self._task,
             description=harmless(
@@ -73,13 +76,29 @@ class _Display(Watcher):
                 self._line(self._unannounced.pop(0)), style="dim", soft_wrap=True
             )
 
+    def began(self, entries: list[Entry]) -> None:
+        record, count = entries[0].dataset, len({e.classifier for e in entries if not e.failure})
+        line = f"Running {counted(count, 'classifier')} on all rows."
+        if record.sample_size:
+            line = f"Trying {counted(count, 'classifier')} on {record.sample_size:,} training rows."
+        if record.sample_size or self._in_sample:
+            self._bar.console.print(
+                harmless(self._where(record) * bool(record.sample_size) + line), style="dim"
+            )
+        self._in_sample = bool(record.sample_size)
+
     def finished(self, entry: Entry) -> None:
-        self._unannounced.append(entry)
+        if not entry.dataset.sample_size:
+            self._unannounced.append(entry)
+
+    def _where(self, record: DatasetRecord) -> str:
+        return f"{record.name}: " if len(self._experiment.data) > 1 else ""
 
     def _line(self, entry: Entry) -> str:
-        name = f"{entry.dataset.name}: " if len(self._experiment.data) > 1 else ""
-        name += without_packages(entry.classifier) + (
-            f" ({entry.variant})" if self._experiment.with_ else ""
+        name = (
+            self._where(entry.dataset)
+            + without_packages(entry.classifier)
+            + (f" ({entry.variant})" if self._experiment.with_ else "")
         )
         outcome = str(entry.status)
         if entry.status == "ok":

@@ -28,10 +28,13 @@ def summary(comparison: Comparison) -> pd.DataFrame:
             test: tuple[Any, float] = (pd.NA, np.nan)
             if entry.status == "ok":
                 values = [value for m in measures for value in (card.mean(m), card.sd(m))]
-                values += [entry.fit_seconds, entry.predict_seconds]
+            elif entry.status == "screened":  # two folds give no spread worth the name
+                values = [value for m in measures for value in (card.mean(m), np.nan)]
+            if entry.has_scores:
+                values += [entry.scored.fit_seconds, entry.scored.predict_seconds]
             if verdict and entry in verdict.contest.entries:
                 test = (entry in verdict.tied, verdict.p_values.get(entry, np.nan))
-            n_rows = card.n_rows if entry.status == "ok" else pd.NA
+            n_rows = card.n_rows if entry.has_scores else pd.NA
             rows.append([*entry.key, entry.status, entry.reason, *values, *test, n_rows])
     types = {"tied_with_best": "boolean", "p_vs_best": "float64", "rows": "Int64"}
     return pd.DataFrame(rows, columns=[*KEY, "status", "reason", *numbers, *types]).astype(types)

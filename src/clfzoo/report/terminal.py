@@ -11,7 +11,7 @@ from clfzoo.evaluation.comparison import Comparison
 from clfzoo.evaluation.experiment import PLAIN
 from clfzoo.evaluation.records import DatasetRecord, Entry
 from clfzoo.registry import MeasureSpec, find
-from clfzoo.report import advice, conclusions, wording
+from clfzoo.report import advice, conclusions, screening, wording
 from clfzoo.report.baseline import baseline_view
 from clfzoo.report.details import details_view
 from clfzoo.report.formats import plain_table, to_table
@@ -41,13 +41,15 @@ def bullets(title: str, lines: Iterable[str], style: str = "yellow") -> Iterator
 
 
 def _dataset_view(comparison: Comparison, record: DatasetRecord) -> Iterator[RenderableType]:
-    ranked = comparison.ranked(record)
-    variants = comparison.variants
+    ranked = [entry for entry in comparison.ranked(record) if entry.status != "screened"]
+    variants, screened = comparison.variants, comparison.screened(record)
     if record is not comparison.datasets[0]:
         yield Text()
     yield Text.assemble((harmless(record.name), "bold"), ": ", harmless(wording.data_line(record)))
     yield Text(harmless(wording.protocol_line(record, comparison.experiment)))
-    for variant in variants:
+    if screened and ranked:
+        yield from (Text(), Text("The finalists, on all rows", "bold"))
+    for variant in variants if ranked else ():
         yield Text()
         yield Text(harmless(f"Plain, and with {variant}"), "bold")
         yield _variant_table(comparison, ranked, variant)
@@ -55,7 +57,7 @@ def _dataset_view(comparison: Comparison, record: DatasetRecord) -> Iterator[Ren
             Text(),
             Text(harmless(conclusions.variant_line(comparison, record, variant, "▲▼"))),
         )
-    if not variants:
+    if ranked and not variants:
         yield from (Text(), _ranking_table(comparison, ranked))
     yield Text()
     noun, measure = record.resampling.fold_noun, _title(comparison.measure_of(record))
@@ -63,6 +65,10 @@ def _dataset_view(comparison: Comparison, record: DatasetRecord) -> Iterator[Ren
     legend = f"Ranked by {measure}{f'; mean ± sd over the {noun}s' if with_sd else ''}."
     yield Text(f"{legend} Time is fitting and predicting.", "dim")
     yield Text.assemble(("Baselines: ", "bold"), harmless(wording.baseline_line(record)))
+    if screened:
+        yield from (Text(), Text(screening.TITLE, "bold"), Text())
+        yield from (_screened_table(comparison, screened), Text())
+        yield Text(harmless(screening.explanation(comparison, record)), "dim")
     yield from details_view(comparison, record)
     if sheet := site_sheet(comparison, record):
         yield from (Text(), Text(harmless(sheet.note), "bold"), to_table(sheet))
@@ -146,6 +152,24 @@ def _variant_table(comparison: Comparison, ranked: list[Entry], variant: str) ->
             duration(_seconds(plain)) if plain else DASH,
             _time_ratio(plain, varied),
         )
+    return table
+
+
+def _screened_table(comparison: Comparison, screened: list[Entry]) -> Table:
+    """With variants, a column for each, in the measure that ranks."""
+    main, names = comparison.measure_of(screened[0].dataset), _short_names(comparison)
+    columns = {_title(measure): (PLAIN, measure) for measure in comparison.shown_measures}
+    if variants := comparison.variants:
+        columns = {f"{_title(main)}\nplain": (PLAIN, main)}
+        columns |= {f"with\n{harmless(variant)}": (variant, main) for variant in variants}
+    table = _table([*columns, "Rows trained on"])
+    cards = {(entry.classifier, entry.variant): comparison.card(entry) for entry in screened}
+    for name, size in {entry.classifier: screening.trained_on(entry) for entry in screened}.items():
+        means = (
+            cards[name, form].mean(measure) if (name, form) in cards else math.nan
+            for form, measure in columns.values()
+        )
+        table.add_row("", Text(harmless(names[name])), *map(score, means), f"{size:,}")
     return table
 
 

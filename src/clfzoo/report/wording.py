@@ -56,7 +56,7 @@ def steps_of(experiment: Experiment, entry: Entry) -> list[str]:
 def failure_lines(entries: list[Entry]) -> list[str]:
     names: dict[str, list[str]] = {}
     for entry in entries:
-        if entry.status != "ok":
+        if not entry.has_scores:
             names.setdefault(entry.reason, []).append(label_of(entry))
     return [f"{', '.join(alike)}: {reason}" for reason, alike in names.items()]
 

@@ -9,6 +9,8 @@ from typing import Any, Self
 
 import joblib
 
+from clfzoo.data.dataset import Dataset
+from clfzoo.runner.memory import workers_that_fit
 from clfzoo.runner.sharing import SharedWorkloads
 from clfzoo.runner.tasks import Batch, Workload
 from clfzoo.runner.worker import Outcome, Worker
@@ -25,6 +27,9 @@ class Executor(ABC):
     @abstractmethod
     def close(self, finished: bool) -> None:
         """Stop whatever still runs."""
+
+    def make_room_for(self, datasets: list[Dataset]) -> None:  # noqa: B027 - not all need to
+        """Give up the slots that the memory cannot hold, unless the user chose their number."""
 
     def is_compiling(self, slot: int) -> bool:
         return False
@@ -47,8 +52,8 @@ class LocalExecutor(Executor):
     _idle_lock = threading.Lock()
 
     def __init__(self, jobs: int | None, n_tasks: int, reusable: bool) -> None:
-        self.n_slots = min(jobs or joblib.cpu_count(), n_tasks)
-        self._reusable = reusable
+        self.n_slots = min(jobs or min(joblib.cpu_count(), workers_that_fit([])), n_tasks)
+        self._reusable, self._is_chosen = reusable, jobs is not None
         self._surroundings = (os.getpid(), Path.cwd(), list(sys.path), dict(os.environ))
         self._workers = [self._idle_worker() or Worker() for _ in range(self.n_slots)]
         self._shared = SharedWorkloads()
@@ -57,6 +62,12 @@ class LocalExecutor(Executor):
         region = self._shared.region(workload.key, workload)
         assert region is not None
         return self._workers[slot].run(region, batch)
+
+    def make_room_for(self, datasets: list[Dataset]) -> None:
+        if not self._is_chosen:
+            self.n_slots = min(self.n_slots, workers_that_fit(datasets))
+        while len(self._workers) > self.n_slots:
+            self._workers.pop().close()
 
     def is_compiling(self, slot: int) -> bool:
         return self._workers[slot].compiling

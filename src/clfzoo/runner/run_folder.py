@@ -39,11 +39,13 @@ class RunFolder:
             with _locked(path), closing(Store(path / DATABASE)) as store:
                 yield cls(path, store)
 
-    def with_stored_measure(self, experiment: Experiment) -> Experiment:
-        """Unless another is asked for, a run goes on with the measure that it began with."""
-        if self._stored is None or experiment.rank_by:
+    def with_stored_choices(self, experiment: Experiment) -> Experiment:
+        """A run goes on in full if it began so and, unless another is asked for, by its measure."""
+        if self._stored is None:
             return experiment
-        return replace(experiment, rank_by=self._stored.experiment.rank_by)
+        stored = self._stored.experiment
+        rank_by, full = experiment.rank_by or stored.rank_by, experiment.full or stored.full
+        return replace(experiment, rank_by=rank_by, full=full)
 
     def with_stored_names(self, records: list[DatasetRecord]) -> list[DatasetRecord]:
         """The same tables keep the names that they were stored under."""
@@ -60,6 +62,8 @@ class RunFolder:
             _check_same_run(self.path, self._stored, run)
             entries = list(_with_finished_folds(self._stored, run))
             experiment = _merged(self._stored.experiment, experiment)
+            if not self._stored.experiment.full and not _covers(run, self._stored):
+                experiment = replace(experiment, full=False)  # the others stay screened
             versions = _both(self._stored.versions, versions)
         self._store.begin(run._replace(experiment=experiment, entries=entries, versions=versions))
         if is_replaceable(file, self._is_as_written):
@@ -80,7 +84,7 @@ class RunFolder:
         """Whether the experiment file says what the store does, with no comment added."""
         try:
             data = tomllib.loads(text := file.read_text("utf-8"))
-            said = Experiment.of(data).as_data()
+            said = Experiment.of({"full": True, **data}).as_data()  # 0.1.0 had no such key
         except ValueError:
             return False
         stored = self._stored and self._stored.experiment.as_data()
@@ -180,15 +184,24 @@ def _differences(stored: Run, asked: Run) -> Iterator[str]:
     names = [sorted(record.name for record in run.datasets) for run in (stored, asked)]
     if names[0] != names[1]:
         yield f"its data is {_shown(names[0])}, not {_shown(names[1])}"
-    digests = {record.name: record.digest for record in stored.datasets}
+    records = {record.name: record for record in stored.datasets}
+    # Repeats that a large table dropped can be made up, if every stored classifier is to run them.
+    may_grow = stored.experiment.repeats is None and _covers(asked, stored)
     for record in asked.datasets:
-        if digests[record.name] != record.digest:
+        if records[record.name].digest != record.digest:
             yield from changed("data")
             yield f"the data in {record.name} has changed"
-    definitions = {entry.key: entry.definition for entry in stored.entries if entry.folds}
+        had, wanted = records[record.name].splits.n_repeats, record.splits.n_repeats
+        if wanted < had or (wanted > had and not may_grow):
+            yield f"its --repeats is {had}, not {wanted}"
+    definitions = {e.key: e.definition for e in stored.entries if e.folds or e.samples}
     for entry in asked.entries:
         if (definition := definitions.get(entry.key, entry.definition)) != entry.definition:
             yield f"its {entry.classifier} is {definition}, not {entry.definition}"
+
+
+def _covers(asked: Run, stored: Run) -> bool:
+    return {entry.key for entry in asked.entries} >= {entry.key for entry in stored.entries}
 
 
 def _shown(value: Any) -> str:
@@ -201,11 +214,17 @@ def _with_finished_folds(stored: Run, asked: Run) -> Iterator[Entry]:
     """A failure is tried again, and a time-out only under a higher limit."""
     limit = asked.experiment.time_limit
     known = {entry.key: entry for entry in stored.entries}
-    for entry in asked.entries:
-        before = known.get(entry.key, entry)
+
+    def resumed(entry: Entry, before: Entry) -> Entry:
         if before.status == "timed-out" and 0 < limit <= before.time_limit:
             entry = replace(entry, failure=before.failure, time_limit=before.time_limit)
-        yield replace(entry, folds=before.folds)
+        samples = {
+            digest: resumed(replace(each, failure=None), each)
+            for digest, each in before.samples.items()
+        }
+        return replace(entry, folds=before.folds, samples=samples)
+
+    return (resumed(entry, known.get(entry.key, entry)) for entry in asked.entries)
 
 
 def _seen_from(folder: Path, experiment: Experiment) -> Experiment:

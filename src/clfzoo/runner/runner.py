@@ -9,6 +9,7 @@ from typing import NamedTuple
 import cloudpickle
 
 from clfzoo.evaluation.records import Entry, Failure
+from clfzoo.evaluation.shelf import Shelf
 from clfzoo.runner.executors import Executor
 from clfzoo.runner.schedule import Job, next_tasks, seconds_left
 from clfzoo.runner.tasks import Batch, failure_of
@@ -28,6 +29,9 @@ class Progress(NamedTuple):
 class Watcher:
     """Hears how a run is going, on the thread that started it."""
 
+    def began(self, entries: list[Entry]) -> None:
+        """These start together: all of a run's, or a round's on a large table."""
+
     def progressed(self, progress: Progress) -> None:
         pass
 
@@ -44,6 +48,7 @@ def run_jobs(
 ) -> None:
     """Finish each job. Slots have threads of their own, so saving never holds them up."""
     run = _Run(jobs, executor, time_limit)
+    watcher.began([job.entry for job in jobs])
     for slot in range(executor.n_slots):
         threading.Thread(target=run.drive, args=(slot,), daemon=True).start()
     busy, announced = executor.n_slots, set()
@@ -83,6 +88,7 @@ class _Run:
         self._lock, self._stopped = threading.Lock(), False
         self._current: dict[int, Job] = {}
         self._pickles: dict[Job, bytes] = {}
+        self._shelf = Shelf()
         for job in jobs:
             try:
                 self._pickles[job] = cloudpickle.dumps(job.candidate)
@@ -129,7 +135,11 @@ class _Run:
                 return
             entry = job.entry
             pairs = zip(splits, outcomes, strict=False)
-            finished = {split: each for split, each in pairs if not isinstance(each, Failure)}
+            finished = {
+                split: each._replace(prediction=self._shelf.keep(each.prediction))
+                for split, each in pairs
+                if not isinstance(each, Failure)
+            }
             if entry.failure is None and outcomes and isinstance(outcomes[-1], Failure):
                 entry = replace(entry, failure=outcomes[-1], time_limit=self._time_limit)
             job.entry = replace(entry, folds={**entry.folds, **finished})

@@ -1,6 +1,7 @@
 """A run in one SQLite file, whose transactions make each write whole or absent.
 
-Text is JSON and arrays are in NumPy's format, so reading runs no code.
+Text is JSON and arrays are in NumPy's format, so reading runs no code. A sample that screens a
+large table is stored as a dataset of its own, with its entries and folds.
 """
 
 import io
@@ -9,7 +10,7 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from pathlib import Path
 from typing import Any
 
@@ -21,10 +22,11 @@ from clfzoo.data.dataset import Finding, Target
 from clfzoo.errors import InputError
 from clfzoo.evaluation.experiment import Experiment
 from clfzoo.evaluation.profile import withhold_rare_values
-from clfzoo.evaluation.records import DatasetRecord, Entry, Failure, FoldResult, Run
+from clfzoo.evaluation.records import DatasetRecord, Entry, Failure, FoldResult, Run, Stop
+from clfzoo.evaluation.shelf import Shelf
 from clfzoo.files import head_of
 
-FORMAT_VERSION = 2  # format 1 lacks the table `training` and the folds' names, and needs neither
+FORMAT_VERSION = 2  # format 1 has no need of the tables `training` and `stops`, or of folds' names
 
 _TABLES = (
     "run (id PRIMARY KEY, experiment, versions)",
@@ -34,6 +36,8 @@ _TABLES = (
     " PRIMARY KEY (dataset, variant, classifier))",
     "folds (dataset, variant, classifier, split, predicted, scores, calibrated, fit_seconds,"
     " predict_seconds, details, notices, PRIMARY KEY (dataset, variant, classifier, split))",
+    "stops (dataset, variant, classifier, sample, could_win,"
+    " PRIMARY KEY (dataset, variant, classifier))",
 )
 
 
@@ -41,6 +45,7 @@ class Store:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._database = sqlite3.connect(path, timeout=60, isolation_level=None)
+        self._samples: set[str] = set()  # those known to be stored
 
     def close(self) -> None:
         self._database.close()
@@ -58,18 +63,8 @@ class Store:
                 "INSERT OR REPLACE INTO run VALUES (1, ?, ?)",
                 (_json(run.experiment.as_data()), _json(run.versions)),
             )
-            database.executemany(
-                "INSERT OR IGNORE INTO datasets VALUES (?, ?, ?, ?, ?, ?, ?)",
-                map(_dataset_row, run.datasets),
-            )
-            database.executemany(
-                "INSERT OR IGNORE INTO training VALUES (?, ?)",
-                [
-                    (record.name, _blob(np.packbits(record.splits.trained, axis=1)))
-                    for record in run.datasets
-                    if record.splits.trained is not None
-                ],
-            )
+            for record in run.datasets:
+                self._write_dataset(record)
             for entry in run.entries:
                 self._write_entry(entry)
 
@@ -86,10 +81,13 @@ class Store:
         """Write an entry's state, and some of its folds."""
         with self._database as database:
             database.execute("BEGIN IMMEDIATE")
+            if entry.dataset.sample_size and (name := _name(entry.dataset)) not in self._samples:
+                self._write_dataset(entry.dataset)
+                self._samples.add(name)
             self._write_entry(entry)
             database.executemany(
                 "INSERT OR REPLACE INTO folds VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                [(*entry.key, split, *_fold_row(entry.folds[split])) for split in splits],
+                [(*_key(entry), split, *_fold_row(entry.folds[split])) for split in splits],
             )
 
     def read(self) -> Run | None:
@@ -109,12 +107,17 @@ class Store:
                 raise InputError(f"{self._path} is damaged: {error}") from error
 
     def _run(self, version: int) -> Run:
-        def rows(table: str) -> sqlite3.Cursor:
-            return self._database.execute(f"SELECT * FROM {table} ORDER BY rowid")
+        tables = {name for (name,) in self._database.execute("SELECT name FROM sqlite_master")}
+
+        def rows(table: str) -> Any:
+            is_absent = table in ("training", "stops") and table not in tables
+            return (
+                () if is_absent else self._database.execute(f"SELECT * FROM {table} ORDER BY rowid")
+            )
 
         _, experiment, versions = rows("run").fetchone()
-        experiment = Experiment.of(json.loads(experiment))
-        training = dict(rows("training")) if version > 1 else {}
+        experiment = Experiment.of({"full": True, **json.loads(experiment)})  # as 0.1.0 always ran
+        training, shelf = dict(rows("training")), Shelf()
         datasets = {
             row[0]: _dataset_of(experiment, training.get(row[0]), *row) for row in rows("datasets")
         }
@@ -123,13 +126,21 @@ class Store:
                 withhold_rare_values(record.profile)
         folds: dict[tuple[str, ...], dict[int, FoldResult]] = defaultdict(dict)
         for dataset, variant, classifier, split, *fold in rows("folds"):
-            folds[dataset, variant, classifier][split] = _fold_of(*fold)
+            folds[dataset, variant, classifier][split] = _fold_of(shelf, *fold)
+        stops = {tuple(key): Stop(sample, bool(may)) for *key, sample, may in rows("stops")}
+        samples: dict[tuple[str, ...], dict[str, Entry]] = defaultdict(dict)
         entries = []
         for dataset, variant, classifier, definition, failure, limit in rows("entries"):
             own, failure = folds[dataset, variant, classifier], failure and json.loads(failure)
             state = (own, failure and Failure(*failure), limit)
-            entries.append(Entry(datasets[dataset], variant, classifier, definition, *state))
-        return Run(experiment, [*datasets.values()], entries, json.loads(versions))
+            entry = Entry(datasets[dataset], variant, classifier, definition, *state)
+            if entry.dataset.sample_size:
+                samples[entry.key][entry.dataset.digest] = entry
+            else:
+                entries.append(entry)
+        entries = [replace(e, samples=samples[e.key], stop=stops.get(e.key)) for e in entries]
+        records = [record for record in datasets.values() if not record.sample_size]
+        return Run(experiment, records, entries, json.loads(versions))
 
     def _replace_profiles(self, records: list[DatasetRecord]) -> None:
         """Those of format 1 hold values that could identify someone."""
@@ -147,14 +158,35 @@ class Store:
         query = "UPDATE datasets SET about = ? WHERE name = ?"
         self._database.execute(query, (_json(about), record.name))
 
+    def _write_dataset(self, record: DatasetRecord) -> None:
+        """Only its folds may change, which they do by gaining repeats."""
+        self._database.execute(
+            "INSERT INTO datasets VALUES (?, ?, ?, ?, ?, ?, ?)"
+            " ON CONFLICT (name) DO UPDATE SET fold_of_row = excluded.fold_of_row"
+            " WHERE length(excluded.fold_of_row) > length(fold_of_row)",
+            _dataset_row(record),
+        )
+        if record.splits.trained is not None:
+            trained = _blob(np.packbits(record.splits.trained, axis=1))
+            self._database.execute(
+                "INSERT OR IGNORE INTO training VALUES (?, ?)", (_name(record), trained)
+            )
+
     def _write_entry(self, entry: Entry) -> None:
+        self._database.execute(
+            "DELETE FROM stops WHERE (dataset, variant, classifier) = (?, ?, ?)", _key(entry)
+        )
+        if entry.stop:
+            self._database.execute(
+                "INSERT INTO stops VALUES (?, ?, ?, ?, ?)", (*_key(entry), *entry.stop)
+            )
         self._database.execute(
             "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?)"
             " ON CONFLICT (dataset, variant, classifier) DO UPDATE SET"
             " definition = excluded.definition, failure = excluded.failure,"
             " time_limit = excluded.time_limit",
             (
-                *entry.key,
+                *_key(entry),
                 entry.definition,
                 entry.failure and _json(entry.failure),
                 entry.time_limit,
@@ -165,6 +197,14 @@ class Store:
 def is_store(path: Path) -> bool:
     """Judged without SQLite, which may write to a database just by opening it."""
     return f"CREATE TABLE {_TABLES[0]}".encode() in head_of(path)
+
+
+def _name(record: DatasetRecord) -> str:
+    return f"{record.name}, sample {record.digest}" if record.sample_size else record.name
+
+
+def _key(entry: Entry) -> tuple[str, str, str]:
+    return _name(entry.dataset), entry.variant, entry.classifier
 
 
 def _findings(record: DatasetRecord) -> list[tuple[Any, ...]]:
@@ -180,8 +220,10 @@ def _dataset_row(record: DatasetRecord) -> tuple[Any, ...]:
         "findings": _findings(record),
         "profile": record.profile,
     }
+    if record.sample_size:
+        about |= {"sample_of": record.name, "sample_size": record.sample_size}
     arrays = (record.labels, record.groups, record.source_rows, record.splits.fold_of_row)
-    return record.name, record.digest, _json(about), *map(_blob, arrays)
+    return _name(record), record.digest, _json(about), *map(_blob, arrays)
 
 
 def _dataset_of(
@@ -197,7 +239,7 @@ def _dataset_of(
     target_name, classes, positive = about["target"]
     trained = None if training is None else np.unpackbits(_array(training), 1, len(labels)) > 0
     return DatasetRecord(
-        name,
+        about.get("sample_of", name),
         digest,
         about["n_columns"],
         Target(target_name, tuple(classes), positive),
@@ -208,6 +250,7 @@ def _dataset_of(
         Splits(fold_of_row, about["n_folds"], trained, tuple(about.get("fold_names", ()))),
         tuple(Finding(*finding) for finding in about["findings"]),
         about["profile"],
+        about.get("sample_size", 0),
     )
 
 
@@ -225,6 +268,7 @@ def _fold_row(fold: FoldResult) -> tuple[Any, ...]:
 
 
 def _fold_of(
+    shelf: Shelf,
     labels: bytes,
     scores: bytes | None,
     is_probability: int,
@@ -233,7 +277,7 @@ def _fold_of(
     details: str,
     notices: str,
 ) -> FoldResult:
-    prediction = Prediction(_array(labels), _array(scores), bool(is_probability))
+    prediction = shelf.keep(Prediction(_array(labels), _array(scores), bool(is_probability)))
     return FoldResult(prediction, fit, predict, json.loads(details), tuple(json.loads(notices)))
 
 

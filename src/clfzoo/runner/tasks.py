@@ -26,6 +26,8 @@ from clfzoo.steps.building import build_step
 _KEPT_BYTES = 500e6
 # and also their copies and encodings while they fit in this many.
 _ALL_KEPT_BYTES = 20e6
+# Above this size of table, those do not outlast a task, even if the next has the same fold.
+_LARGE_BYTES = 50e6
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,7 +99,7 @@ class Workbench:
         splits, size = self.workload.splits, self.workload.dataset.values.nbytes
         if self._folds and size * len(splits) > _ALL_KEPT_BYTES:
             latest = next(reversed(self._folds))
-            for rows in self._folds[latest] if latest != split else ():
+            for rows in self._folds[latest] if latest != split or size > _LARGE_BYTES else ():
                 rows.release()
         if split not in self._folds:
             # Folds come round in turn, so dropping the newest spares the most.

@@ -74,7 +74,7 @@ class Study(NamedTuple):
             cut |= {name for name, value in smaller.items() if value != full.get(name)}
             given = full | smaller
             extra = {name: given.pop(name) for name in Part._fields if name in given}
-            parts.append(Part(Experiment.of(given | options), **extra))
+            parts.append(Part(Experiment.of(given | options | {"full": True}), **extra))
         return cls(
             keys["summary"],
             keys["citation"],

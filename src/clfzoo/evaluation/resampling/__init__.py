@@ -1,6 +1,6 @@
 """The ways to choose training and test rows."""
 
-from clfzoo.evaluation.options import ResamplingOptions
+from clfzoo.evaluation.options import USUAL_REPEATS, Options
 from clfzoo.evaluation.resampling.base import Resampling
 from clfzoo.evaluation.resampling.natural_splits import (
     ForwardInTime,
@@ -13,7 +13,7 @@ from clfzoo.evaluation.resampling.random_splits import CrossValidation, Holdout
 __all__ = ["CrossValidation", "Holdout", "Resampling", "resampling_of"]
 
 
-def resampling_of(options: ResamplingOptions) -> Resampling:
+def resampling_of(options: Options) -> Resampling:
     if options.test is not None:
         return SuppliedTest(options.test)
     if options.site is not None:
@@ -24,4 +24,6 @@ def resampling_of(options: ResamplingOptions) -> Resampling:
         return ForwardInTime(options.time, options.folds)
     if options.holdout:
         return Holdout(options.holdout)
-    return CrossValidation(options.folds, options.repeats)
+    return CrossValidation(
+        options.folds, options.repeats or (USUAL_REPEATS if options.full else None)
+    )

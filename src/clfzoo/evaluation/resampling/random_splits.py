@@ -9,21 +9,25 @@ from clfzoo.core.splits import UNTESTED, Splits
 from clfzoo.data.dataset import Dataset, Finding
 from clfzoo.data.notes import counted
 from clfzoo.errors import InputError
+from clfzoo.evaluation.options import LARGE_ROWS, USUAL_REPEATS
 from clfzoo.evaluation.resampling.base import Resampling, count_groups
+
+_STEADY_CASES = 200
 
 
 @dataclass(frozen=True)
 class CrossValidation(Resampling):
-    """A table that is too small for `folds` gets fewer."""
+    """A table that is too small for `folds` gets fewer. Without `repeats`, the table decides."""
 
     folds: int
-    repeats: int
+    repeats: int | None
 
     def split(self, dataset: Dataset, seed: int) -> tuple[Splits, list[Finding]]:
         n_groups = count_groups(dataset)
         largest_class = int(np.bincount(dataset.labels).max())
         possible = max(2, min(self.folds, n_groups, largest_class))
-        generators = (np.random.default_rng([seed, repeat]) for repeat in range(self.repeats))
+        repeats = self.repeats or (USUAL_REPEATS if _gains_by_repeats(dataset) else 1)
+        generators = (np.random.default_rng([seed, repeat]) for repeat in range(repeats))
         dealt = [deal_folds(dataset.labels, dataset.groups, possible, rng) for rng in generators]
         splits = Splits(np.array(dealt), possible)
         if possible == self.folds:
@@ -46,7 +50,7 @@ class CrossValidation(Resampling):
 
     @property
     def max_splits(self) -> int:
-        return self.folds * self.repeats
+        return self.folds * (self.repeats or USUAL_REPEATS)
 
     def test_to_train(self, splits: Splits) -> float:
         return 1 / (splits.n_folds - 1)
@@ -90,6 +94,16 @@ class Holdout(Resampling):
     @property
     def max_splits(self) -> int:
         return 1
+
+
+def _gains_by_repeats(dataset: Dataset) -> bool:
+    """The folds' luck moves a score if few rows, or groups, lie outside the commonest class."""
+    if dataset.n_rows <= LARGE_ROWS:
+        return True
+    cases = np.flatnonzero(dataset.labels != np.bincount(dataset.labels).argmax())
+    return (
+        len(cases if dataset.groups is None else np.unique(dataset.groups[cases])) < _STEADY_CASES
+    )
 
 
 def _stratified(is_grouped: bool) -> str:

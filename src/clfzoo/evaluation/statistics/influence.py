@@ -7,6 +7,7 @@ each entry.
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -85,13 +86,16 @@ def by_jackknife(
     """For any measure. Blocks lie within folds, so each repeat has its own."""
     record, function = cards[0].record, function_of(measure)
     for repeat in range(min(record.splits.n_repeats, MAX_REPEATS)):
-        parts = [card.parts(repeat, measure) for card in cards]
+        rows = [part.rows for part in cards[0].parts(repeat, measure)]
         # A block without the rarer class would repeat its fold's score, and pass for more evidence.
-        scarcest = min(n_informative(record, part.rows) for part in parts[0])
-        per_part = max(1, min(scarcest, -(-JACKKNIFE_BLOCKS // len(parts[0]))))
-        blocks = [blocks_of(record, part.rows, per_part, rng) for part in parts[0]]
+        scarcest = min(n_informative(record, each) for each in rows)
+        per_part = max(1, min(scarcest, -(-JACKKNIFE_BLOCKS // len(rows))))
+        blocks = [blocks_of(record, each, per_part, rng) for each in rows]
         values = [
-            np.concatenate([*map(_jackknife, [function] * len(own), own, blocks)]) for own in parts
+            np.concatenate(
+                [*map(partial(_jackknife, function), card.parts(repeat, measure), blocks)]
+            )
+            for card in cards
         ]
         yield np.array(values)
 
