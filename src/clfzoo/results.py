@@ -58,6 +58,7 @@ class Results:
         `status` says whether it finished, and `reason` why not. Each measure has its mean and its
         `_sd` over the folds. `tied_with_best` says that it could be the best, with `p_vs_best`.
         `rows` is how many rows were scored, and the times are `fit_seconds` and `predict_seconds`.
+        On a large table, one that is `screened` has the scores and times of its last sample.
         """
         return tables.summary(self.comparison)
 

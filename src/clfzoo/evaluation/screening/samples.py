@@ -120,7 +120,8 @@ def on_test_rows_of(sample: DatasetRecord, entry: Entry) -> Entry:
 def _merged(splits: Splits, folds: Ints) -> tuple[Flags, Flags]:
     """The rows that all these folds train on, and those that any of them tests."""
     tested = np.isin(splits.fold_of_row[0], folds)
-    return ~tested if splits.trained is None else splits.trained[folds].all(axis=0), tested
+    trained = ~tested if splits.trained is None else splits.trained[folds].all(axis=0)
+    return np.asarray(trained), tested
 
 
 def _stratified(is_member: Flags, labels: Ints, turns: Ints) -> Ints:
