@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-all lint docs benchmarks
+.PHONY: demo test test-all test-lowest lint docs benchmarks
 
 demo: .venv/.base
 	$(BIN)/clfzoo compare pima
@@ -13,6 +13,10 @@ test: .venv/.dev
 test-all: test .venv/.extended
 	$(BIN)/mypy plugins/clfzoo-deep/src
 	$(BIN)/pytest -n auto -m extended
+
+# With the oldest release of each library that pyproject.toml allows. TESTS narrows it.
+test-lowest: .venv-lowest/.made
+	.venv-lowest/bin/pytest -n auto $(TESTS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -37,6 +41,11 @@ benchmarks: .venv/.dev
 
 .venv/.dev: .venv/.base
 	$(BIN)/pip install --quiet --editable '.[dev]'
+	touch $@
+
+.venv-lowest/.made: .venv/.dev
+	$(BIN)/uv venv --quiet --clear --python 3.11 .venv-lowest
+	$(BIN)/uv pip install --quiet --python .venv-lowest --resolution lowest-direct -e '.[test]'
 	touch $@
 
 .venv/.extended: .venv/.dev plugins/clfzoo-deep/pyproject.toml

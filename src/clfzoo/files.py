@@ -25,7 +25,7 @@ def checked_destination(path: str | os.PathLike[str], kind: str, is_ours: IsOurs
             )
         if target.exists() and not os.access(target, os.W_OK):
             raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
-        _try_writing(target.parent)
+        try_writing(target.parent)
     return target
 
 
@@ -33,7 +33,7 @@ def checked_folder(path: str | os.PathLike[str]) -> Path:
     folder = Path(path).expanduser()
     with _writing(path):
         folder.mkdir(parents=True, exist_ok=True)
-        _try_writing(folder)
+        try_writing(folder)
     return folder
 
 
@@ -66,7 +66,7 @@ def write_atomically(path: Path, content: bytes) -> None:
         partial.replace(path)
 
 
-def _try_writing(folder: Path) -> None:
+def try_writing(folder: Path) -> None:
     """Not by `tempfile`, which on Windows answers a refusal by trying two billion other names."""
     with _partial_file(folder):
         pass

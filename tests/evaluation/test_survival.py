@@ -99,15 +99,15 @@ def test_a_killed_run_resumes_and_repeats_no_finished_fold(site, tmp_path):
     pd.testing.assert_frame_equal(clfzoo.load(out).predictions, unbroken.predictions)
 
 
-@pytest.mark.parametrize("signal_number", ["SIGHUP", "SIGKILL"])
-def test_no_copy_of_the_data_outlasts_a_killed_process_group(site, tmp_path, signal_number):
+@pytest.mark.parametrize("signal_name", ["SIGHUP", "SIGKILL"])
+def test_no_copy_of_the_data_outlasts_a_killed_process_group(site, tmp_path, signal_name):
     (temporary := tmp_path / "temporary").mkdir()
     site.env["TMPDIR"] = str(temporary)
     process = started(site, "-c", "dawdles:seconds=60", "--jobs", 1)
     wait_until(lambda: fits_in(tmp_path))
     assert not any(temporary.iterdir())  # so none can stay, even where a mapped file is locked
     family = psutil.Process(process.pid).children(recursive=True)
-    os.killpg(process.pid, getattr(signal, signal_number))
+    os.killpg(process.pid, getattr(signal, signal_name))
     process.communicate()
     wait_until(lambda: all_gone(family))
     assert not any(temporary.iterdir())
@@ -129,18 +129,18 @@ def test_ctrl_c_while_the_workers_start_is_a_clean_stop(site):
     assert (process.returncode, err.strip()) == (130, "")
 
 
-@pytest.mark.parametrize("signal_number", [signal.SIGINT, signal.SIGKILL])
-def test_a_stopped_run_leaves_no_process_behind(site, tmp_path, signal_number):
+@pytest.mark.parametrize("signal_name", ["SIGINT", "SIGKILL"])
+def test_a_stopped_run_leaves_no_process_behind(site, tmp_path, signal_name):
     process = started(site, "-c", "oner,dawdles:seconds=0,hangs", "--jobs", 1, "--repeats", 1)
     wait_until(lambda: len(fits_in(tmp_path)) == 10)
     worker = psutil.Process(fits_in(tmp_path)[0])
     spinning = worker.cpu_times().user + 2
     wait_until(lambda: worker.cpu_times().user > spinning)
     family = psutil.Process(process.pid).children(recursive=True)
-    os.kill(process.pid, signal_number)
+    os.kill(process.pid, getattr(signal, signal_name))
     out, err = process.communicate()
     wait_until(lambda: all_gone(family))
-    if signal_number == signal.SIGINT:
+    if signal_name == "SIGINT":
         assert process.returncode == 130 and "Traceback" not in err
         assert "0.7" in next(line for line in out.splitlines() if "oner" in line)
         assert "hangs: Stopped after 0 of 10 folds." in out

@@ -14,6 +14,7 @@ from rich.console import Console
 from rich.progress import BarColumn, DownloadColumn, Progress
 
 from clfzoo.data.limits import check_bytes
+from clfzoo.files import try_writing
 from clfzoo.datasets.card import File
 
 TIMEOUT_SECONDS = 30
@@ -27,6 +28,8 @@ def download(file: File, folder: Path) -> Path:
     assert file.url and file.sha256
     pooch.get_logger().setLevel("WARNING")
     try:
+        folder.mkdir(parents=True, exist_ok=True)
+        try_writing(folder)  # pooch's own test would hang on Windows
         fetched = pooch.retrieve(
             file.url, f"sha256:{file.sha256}", file.name, folder, downloader=partial(_fetch, file)
         )
