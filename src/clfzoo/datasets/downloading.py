@@ -14,8 +14,8 @@ from rich.console import Console
 from rich.progress import BarColumn, DownloadColumn, Progress
 
 from clfzoo.data.limits import check_bytes
-from clfzoo.files import try_writing
 from clfzoo.datasets.card import File
+from clfzoo.files import try_writing
 
 TIMEOUT_SECONDS = 30
 
