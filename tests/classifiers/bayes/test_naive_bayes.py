@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import ndtr, softmax
 
+from clfzoo.classifiers.bayes import densities
 from clfzoo.classifiers.bayes.naive_bayes import NaiveBayesLearner
 from tests.samples import sample_of, samples
 
@@ -40,6 +41,14 @@ def test_matches_the_naive_version(train, numeric):
             log_odds[known, label] += np.log(chances)
     scores = NaiveBayesLearner(numeric).learn(train, 0).predict(train).scores
     np.testing.assert_allclose(scores, softmax(log_odds, axis=1), atol=1e-5)
+
+
+def test_the_series_for_a_narrow_step_gives_its_area():
+    z = np.linspace(-densities.NEAR, 0, 101)
+    width = densities.NARROW / (np.abs(z) + 2)
+    areas = ndtr(z + width / 2) - ndtr(z - width / 2)
+    found = densities.log_mean_density(z, width) + np.log(width)
+    np.testing.assert_allclose(found, np.log(areas), atol=1e-8, rtol=0)
 
 
 def test_kernels_give_the_chances_that_weka_prints():

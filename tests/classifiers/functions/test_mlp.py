@@ -90,14 +90,14 @@ def test_a_first_layer_that_reuses_its_initial_weights_still_learns(monkeypatch)
     np.testing.assert_array_equal(model.predict(test).labels, test.labels)
 
 
-def test_training_ends_only_once_every_output_is_saturated():
-    def moved(biases):
-        examples = Examples(np.ones((1, 1)), np.ones((1, 2)), np.ones(1))
-        network = Network.of([np.array([biases, [0.0, 0.0]])], examples)
-        network.train(np.ones(100), 0.0)
-        return network.layers()[0][1, 0]
-
-    assert moved([-30.0, -15.0]) == pytest.approx(100 * moved([-30.0, 30.0]), rel=1e-3)
+@pytest.mark.parametrize("bias", [-9.0, -12.0])
+def test_a_saturated_network_creeps_as_far_in_merged_epochs(bias):
+    layers, rates = [np.array([[bias], [0.0]])], np.full(500, 0.5)
+    examples = Examples(np.full((1, 1), 4.0), np.ones((1, 1)), np.ones(1))
+    network = Network.of(layers, examples)
+    network.train(rates, 0.2)
+    expected = naive_training(layers, examples, rates, 0.2)[0][1]
+    np.testing.assert_allclose(network.layers()[0][1], expected, rtol=0.15)
 
 
 @pytest.mark.parametrize(

@@ -14,12 +14,13 @@ from clfzoo.arrays import Flags, Floats, Ints
 from clfzoo.classifiers.trees.nodes import last_at_most
 from clfzoo.core.numeric import SHRINK
 from clfzoo.core.sample import Ranks, Rows, Sample
-from clfzoo.kernels.jit import lean_kernel, routine
+from clfzoo.kernels.jit import inlined, lean_kernel, routine
 
 DEFAULT_PRECISION = 0.01  # for a column with fewer than two values, of an ordinary size
 LARGEST = float(np.finfo(np.float64).max)
 STEP_IN_DEVIATIONS = 6.0  # no curve is narrower than a step divided by this
 LEAST_CHANCE = 1e-75  # so that no single column rules a class out
+NARROW, NEAR = 0.3, 5.0  # in deviations: the limits of a series for a step's area
 KERNEL_TOLERANCE = 1e-6  # the share of a sum of kernels that may be left out
 MEMO_SIZE = 1024  # steps whose chances a prediction remembers; a power of two
 AREA_MEMO_SIZE = 8192  # the same, for the distances from a kernel
@@ -47,7 +48,7 @@ class Normals:
         size = min(MEMO_SIZE, 4 << len(rows).bit_length())  # it is cleared for each column
         steps, memo = np.empty(size), np.empty((size, log_odds.shape[1]))
         _add_normals(rows.values, self.columns, self.precision, self.mean, self.deviation,
-                     steps, memo, log_odds)  # fmt: skip
+                     steps, memo, *np.empty((2, log_odds.shape[1])), log_odds)  # fmt: skip
 
     def lines(self, position: int) -> list[list[str]]:
         figures = {"mean": self.mean, "deviation": self.deviation, "weight": self.weight}
@@ -166,6 +167,14 @@ def step_area(distance: float, step: float, deviation: float) -> float:
     return (upper - lower) / 2
 
 
+@inlined
+def log_mean_density(z: float, width: float) -> float:
+    """Of the standard normal curve over a narrow step, to 1e-8, by a series."""
+    square, spread = z * z, width * width
+    correction = (square - 1) / 24 - spread * (square * square + 4 * square - 2) / 2880
+    return spread * correction - (square + math.log(2 * math.pi)) / 2
+
+
 @lean_kernel
 def _add_normals(
     values: Floats,
@@ -175,6 +184,8 @@ def _add_normals(
     deviation: Floats,
     memo_steps: Floats,
     memo: Floats,
+    widths: Floats,
+    log_widths: Floats,
     log_odds: Floats,
 ) -> None:
     """Naive twin: `naive_chances` in test_naive_bayes.py."""
@@ -182,6 +193,9 @@ def _add_normals(
         cells, step = values[columns[position]], precision[position]
         for slot in range(len(memo)):
             memo_steps[slot] = np.nan
+        for label in range(len(widths)):
+            widths[label] = step / deviation[position, label]
+            log_widths[label] = math.log(widths[label])
         for row in range(len(cells)):
             if math.isnan(cells[row]):
                 continue
@@ -192,6 +206,10 @@ def _add_normals(
                 for label in range(log_odds.shape[1]):
                     # In quarters, so that no difference overflows.
                     distance = steps * (step / 4) - mean[position, label] / 4
+                    z, width = distance / (deviation[position, label] / 4), widths[label]
+                    if width * (abs(z) + 2) < NARROW and abs(z) < NEAR:
+                        memo[slot, label] = log_widths[label] + log_mean_density(z, width)
+                        continue
                     area = step_area(distance, step / 4, deviation[position, label] / 4)
                     memo[slot, label] = math.log(area if area > LEAST_CHANCE else LEAST_CHANCE)
             for label in range(log_odds.shape[1]):

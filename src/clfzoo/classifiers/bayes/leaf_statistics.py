@@ -11,14 +11,18 @@ from typing import NamedTuple
 import numpy as np
 
 from clfzoo.arrays import Floats, Ints
-from clfzoo.classifiers.bayes.densities import LEAST_CHANCE, STEP_IN_DEVIATIONS, step_area
+from clfzoo.classifiers.bayes.densities import (
+    LEAST_CHANCE,
+    STEP_IN_DEVIATIONS,
+    log_mean_density,
+    step_area,
+)
 from clfzoo.kernels.jit import inlined, lean_kernel, routine
 
 N_CUTS = 10
 NO_SPLIT = -1
 WEIGHT, MEAN, SQUARES, LOW, HIGH, DEVIATION, LOG_WIDTH = range(7)
 _LOG_LEAST_CHANCE = math.log(LEAST_CHANCE)
-_LOG_NORMAL_PEAK = -math.log(2 * math.pi) / 2
 
 
 class Stream(NamedTuple):
@@ -159,13 +163,12 @@ def _log_odds(stream: Stream, row: int, leaf: Statistics, seen: Floats, odds: Fl
 
 @inlined
 def _log_area(distance: float, step: float, curve: Floats) -> float:
-    """The log of `step_area`. Where the step is narrow, a series gives it to five digits."""
+    """The log of `step_area`. Where the step is narrow, a series gives it to seven digits."""
     score, width = distance / curve[DEVIATION], step / curve[DEVIATION]
     if not -25 < score < 15:
         return _LOG_LEAST_CHANCE
     if score < 6 and width * (abs(score) + 1) < 0.4:
-        curvature = (score * score - 1) * width * width / 24
-        log_area = _LOG_NORMAL_PEAK + curve[LOG_WIDTH] - score * score / 2 + curvature
+        log_area = curve[LOG_WIDTH] + log_mean_density(score, width)
     else:
         log_area = math.log(step_area(distance, step, curve[DEVIATION]) + 1e-300)
     return log_area if log_area > _LOG_LEAST_CHANCE else _LOG_LEAST_CHANCE

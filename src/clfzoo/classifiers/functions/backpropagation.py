@@ -25,7 +25,7 @@ from clfzoo.kernels.simd import (
 )
 
 DRIFT = 1e-25  # added to each change, which would else decay into slow, denormal numbers
-SATURATED = 2.5e-9  # just above the slope of a sigmoid at MAX_EXPONENT, beyond which it is flat
+SATURATED = 1e-3  # the sum of the outputs' slopes over an epoch
 
 
 class Examples(NamedTuple):
@@ -149,30 +149,38 @@ def _flat(rows: Floats) -> Singles:
 
 @lean_kernel
 def _train(network: Network, rates: Floats, momentum: float) -> None:
-    """Naive twin: `naive_training` in test_mlp.py."""
+    """A saturated network only creeps. While it does, an epoch at the sum of several rates stands
+    for all of them.
+
+    Naive twin: `naive_training` in test_mlp.py.
+    """
     outputs, last = network.outputs, len(network.sizes) - 1
     input_width, output_start = network.unit_starts[1], network.unit_starts[last]
     output_width = len(outputs) - output_start
-    for epoch in range(len(rates)):
-        steepest = spread(0.0)
+    epoch, n_merged, previous = 0, 1, 0.0
+    while epoch < len(rates):
+        merged_rate, slopes = 0.0, spread(0.0)
+        for own_rate in rates[epoch : epoch + n_merged]:
+            merged_rate += own_rate
         for row in range(len(network.row_weights)):
             for offset in range(0, input_width, WIDTH):
                 store(outputs, offset, load(network.inputs, row * input_width + offset))
             for layer in range(1, last + 1):
                 _feed_forward(network, layer)
-            rate = rates[epoch] * network.row_weights[row]
+            rate = merged_rate * network.row_weights[row]
             for offset in range(0, output_width, WIDTH):
                 unit = output_start + offset
                 miss = load(network.targets, row * output_width + offset) - load(outputs, unit)
                 store(network.errors, unit, miss * load(network.slopes, unit) * rate)
-                steepest = at_least(load(network.slopes, unit), steepest)
+                slopes = slopes + load(network.slopes, unit)
             for layer in range(last, 0, -1):
                 if layer > 1:
                     _pass_errors_back(network, layer)
                 _update(network, layer, momentum)
-        # With every output saturated on every row, no later epoch can move it either.
-        if not total(at_least(steepest - SATURATED, 0.0)):
-            return
+        slope = float(total(slopes))
+        is_creeping = slope < SATURATED and abs(slope - previous) <= 0.02 * slope
+        epoch, previous = epoch + n_merged, slope
+        n_merged = 2 * n_merged if is_creeping else 1 + n_merged // 4
 
 
 @inlined

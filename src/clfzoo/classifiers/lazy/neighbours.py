@@ -61,15 +61,17 @@ class NeighbourIndex:
         values, nominal = rows.values, rows.arity > 0
         low, high = np.fmin.reduce(values, axis=1), np.fmax.reduce(values, axis=1)
         low[nominal], high[nominal] = 0.0, 1.0
-        scaled = np.zeros((len(values), -(-len(rows) // TILE) * TILE))
-        scaled[:, : len(rows)] = values / 2 - low[:, None] / 2  # halves cannot overflow
+        scaled = values / 2  # halves cannot overflow
+        scaled -= low[:, None] / 2
         scaled /= np.where(high > low, high / 2 - low / 2, 1.0)[:, None]
-        tiles = aligned_zeros(scaled.size)
-        by_tile = scaled.reshape(len(values), -1, TILE).swapaxes(0, 1)
-        tiles.reshape(by_tile.shape)[:] = by_tile
+        tiles = aligned_zeros(len(values) * -(-len(rows) // TILE) * TILE)
+        by_column = tiles.reshape(-1, len(values), TILE).swapaxes(0, 1)
+        n_full, rest = divmod(len(rows), TILE)
+        by_column[:, :n_full] = scaled[:, : n_full * TILE].reshape(len(values), n_full, TILE)
+        by_column[:, n_full:, :rest] = scaled[:, np.newaxis, n_full * TILE :]
         digest = hashlib.sha256(values.data).hexdigest()
-        cells = scaled[:, : len(rows)] if normalize else values
-        return cls(cells.copy(), tiles, nominal, low, high, digest, power, normalize)
+        cells = scaled if normalize else values.copy()
+        return cls(cells, tiles, nominal, low, high, digest, power, normalize)
 
     def distances(self, rows: Rows, first: int) -> Floats:
         """Queries x stored rows, for a bounded number of `rows` from the `first` on."""
