@@ -26,7 +26,7 @@ INTRODUCTION = """\
 |---|---|
 | 0 | There is a result |
 | 1 | Every classifier failed, or `plugin check` found a broken rule |
-| 2 | Bad input or usage. One line gives the cause |
+| 2 | Bad input or usage, a full disk, or no memory. One line gives the cause |
 | 130 | Ctrl-C. The table so far is printed |
 """
 

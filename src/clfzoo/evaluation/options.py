@@ -43,7 +43,7 @@ class FitOptions:
     rank_by: str | None = option(
         None,
         "MEASURE",
-        "Ranks and tunes.",
+        "The measure that ranks and tunes.",
         shown="roc_auc for two classes, else f_measure",
         changes="nothing",
     )
@@ -62,14 +62,21 @@ class ResamplingOptions:
         None, "COLUMN", "Train on the past, and test on what follows.", changes="predictions"
     )
     holdout: float | None = option(
-        None, "SHARE", "Test once, on this share.", above=0, below=1, changes="predictions"
+        None,
+        "SHARE",
+        "Test once, on this share of the rows, as in 0.2.",
+        above=0,
+        below=1,
+        changes="predictions",
     )
-    folds: int = option(10, "N", "Folds.", at_least=2, changes="predictions")
+    folds: int = option(
+        10, "N", "The folds of cross-validation.", at_least=2, changes="predictions"
+    )
     # A run folder checks it against the splits that it holds.
     repeats: int | None = option(
         None,
         "N",
-        "Repeats.",
+        "How often to cross-validate, with the rows dealt anew.",
         shown=f"{USUAL_REPEATS}, or 1 on a large table",
         at_least=1,
         at_most=1000,
@@ -85,7 +92,11 @@ class RunOptions:
         None, "N", "The cores to use.", shown="all", at_least=1, changes="nothing"
     )
     time_limit: float = option(
-        300.0, "SECONDS", "For one fold; 0 is none.", at_least=0, changes="nothing"
+        300.0,
+        "SECONDS",
+        "The limit for one classifier on one fold; 0 is none.",
+        at_least=0,
+        changes="nothing",
     )
     cluster: str | None = option(
         None, "ADDRESS", "Run on this Dask scheduler's workers.", changes="nothing"
