@@ -31,8 +31,8 @@ SECTIONS = {
     "Papers": ["reproduce", "clfzoo.studies.reproducing:Reproduction"],
     "Errors": ["InputError", "Notice", "Interrupted"],
     "Plugins": [
-        *("register", "clfzoo.registry.specs:Spec", "ClassifierSpec", "Range", "StepSpec"),
-        *("SelectorSpec", "MeasureSpec", "Outcomes", "DatasetSpec", "off_the_clock"),
+        *("register", "clfzoo.registry.specs:Spec", "ClassifierSpec", "Range", "Growth"),
+        *("StepSpec", "SelectorSpec", "MeasureSpec", "Outcomes", "DatasetSpec", "off_the_clock"),
         *("clfzoo.testing:check", "clfzoo.testing:assert_conforms"),
     ],
     "Learners and steps of your own": [
