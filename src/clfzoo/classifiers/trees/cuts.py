@@ -63,6 +63,20 @@ def best_cut(
 
 
 @inlined
+def random_cut(
+    histogram: Histogram, slots: Slots, n_cells: int, levels: Floats, share: float
+) -> tuple[int, float]:
+    """Cut at a share of the way from the lowest value to the highest, and return the cut itself."""
+    low = levels[unsigned(level_at(histogram, 0, slots))]
+    high = levels[unsigned(level_at(histogram, n_cells - 1, slots))]
+    cut = low * (1 - share) + high * share
+    cut, last = cut if low <= cut < high else low, 0
+    while levels[unsigned(level_at(histogram, last + 1, slots))] <= cut:
+        last += 1
+    return last, cut
+
+
+@inlined
 def best_plain_cut(
     histogram: Histogram, scale: WeightScale, slots: Slots, n_cells: int
 ) -> tuple[int, float]:

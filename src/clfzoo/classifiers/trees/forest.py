@@ -11,6 +11,7 @@ from clfzoo.classifiers.trees.models import ForestModel, prediction_of
 from clfzoo.classifiers.trees.nodes import Trees, signed, unsigned
 from clfzoo.classifiers.trees.random_tree import RandomGrowth
 from clfzoo.classifiers.trees.routing import add_votes
+from clfzoo.classifiers.trees.settings import GrowthSettings
 from clfzoo.core.learner import Answer
 from clfzoo.core.parameters import BAG_REPORTS, NoEffect, WekaOption, parameter
 from clfzoo.core.sample import Rows, Sample
@@ -72,15 +73,24 @@ class RandomForestLearner(RandomGrowth):
             # Trees divide the rows alike, so each then finds a node's cells in few cache lines.
             order = rows_by_leaf(distinct, settings._replace(min_leaf=_ROWS_IN_CACHE_LINE))
             distinct, original = distinct.take(order), order.argsort()[original]
-        strata, size = self._strata(train)
-        pools = [WeightedRows.of(original[rows], train.weights[rows]) for rows in strata]
-        n_draws = max(int(size * self.bag_size), 1)
         step = max(_BATCH_ROWS // len(train), 1)
-        for done in range(0, self.trees, step):
-            bags = np.zeros((min(step, self.trees - done), len(distinct)), dtype=np.int64)
-            for pool in pools:
-                draw_bags(state, pool, n_draws, bags)
+        shapes = [
+            (min(step, self.trees - done), len(distinct)) for done in range(0, self.trees, step)
+        ]
+        for bags in self._bags(train, original, shapes, state):
             yield from (batch.trees for batch in grow_trees(distinct, bags, settings, state))
+
+    def _bags(
+        self, train: Sample, places: Ints, shapes: list[tuple[int, int]], state: State
+    ) -> Iterator[np.ndarray]:
+        """For each batch, its trees x the weights of the distinct rows, which are at `places`."""
+        strata, size = self._strata(train)
+        pools = [WeightedRows.of(places[rows], train.weights[rows]) for rows in strata]
+        for shape in shapes:
+            bags = np.zeros(shape, dtype=np.int64)
+            for pool in pools:
+                draw_bags(state, pool, max(int(size * self.bag_size), 1), bags)
+            yield bags
 
     def _strata(self, train: Sample) -> tuple[list[Ints], int]:
         """The sets of rows that are sampled apart, and how many are drawn from each."""
@@ -98,6 +108,36 @@ class BalancedRandomForestLearner(RandomForestLearner):
     def _strata(self, train: Sample) -> tuple[list[Ints], int]:
         classes = [np.flatnonzero(train.labels == label) for label in np.unique(train.labels)]
         return classes, min(map(len, classes))
+
+
+class ExtraTreesLearner(RandomForestLearner):
+    """A random forest whose trees see all the rows, and cut each numeric column at random.
+
+    A node takes the best of a few such cuts. Its probabilities change more smoothly with a number
+    than a forest's do, which suits noisy tables. Missing values are handled as in the forest.
+    """
+
+    bag_size: float | None = parameter(  # type: ignore[assignment]
+        default=None,
+        doc="The size of a bootstrap sample, as a share of the rows. None draws none.",
+        above=0,
+        at_most=1,
+    )
+
+    def _settings(self, n_columns: int) -> GrowthSettings:
+        n_draws = self.features or max(round(n_columns**0.5), n_columns.bit_length())
+        settings = super()._settings(n_columns)
+        return settings._replace(
+            n_draws=int(min(n_draws, n_columns)), random_cuts=True, random_ties=True
+        )
+
+    def _bags(
+        self, train: Sample, places: Ints, shapes: list[tuple[int, int]], state: State
+    ) -> Iterator[np.ndarray]:
+        if self.bag_size is not None:
+            return super()._bags(train, places, shapes, state)
+        weights = np.bincount(places, train.weights)
+        return (np.tile(weights, (n_trees, 1)) for n_trees, _ in shapes)
 
 
 def _merge_copies(train: Sample) -> tuple[Sample, Ints]:

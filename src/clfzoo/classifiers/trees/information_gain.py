@@ -20,14 +20,20 @@ from clfzoo.classifiers.trees.candidates import (
     score_branches,
     values_beside_cut,
 )
-from clfzoo.classifiers.trees.cuts import CutLimits, best_cut, best_plain_cut, best_two_class_cut
+from clfzoo.classifiers.trees.cuts import (
+    CutLimits,
+    best_cut,
+    best_plain_cut,
+    best_two_class_cut,
+    random_cut,
+)
 from clfzoo.classifiers.trees.entropy import WeightScale, information
 from clfzoo.classifiers.trees.histogram import Histogram, fill_histogram
 from clfzoo.classifiers.trees.nodes import TOLERANCE, Records, signed, unsigned
 from clfzoo.classifiers.trees.partition import Partition, Training
 from clfzoo.classifiers.trees.settings import GrowthSettings
 from clfzoo.kernels.jit import inlined
-from clfzoo.kernels.random import State, below
+from clfzoo.kernels.random import State, below, uniform
 
 # Gains that differ by less than this differ by rounding alone.
 ROUNDING = 1e-9
@@ -75,12 +81,15 @@ def choose_by_gain(
         if not (has_two_levels(histogram, slots, n_cells) or tells_missing):
             visit.constant_columns |= column_bit(column)
             continue
+        if settings.random_cuts:
+            test.cut = uniform(draws.state)
         _rate_column(histogram, settings, node, levels, nominal, n_cells, missing, test)
         if test.gain > to_beat:
             best, best_gain = column, test.gain
     if best == NO_TEST or (settings.check_leaves and not tests[best].viable):
         return NO_TEST
-    tests[best].cut = _cut(data, best, tests[best], settings.cuts_go_up)
+    if data.arity[best] or not settings.random_cuts:
+        tests[best].cut = _cut(data, best, tests[best], settings.cuts_go_up)
     return best
 
 
@@ -95,10 +104,16 @@ def _rate_column(
     missing_weight: int,
     test: np.record,
 ) -> None:
-    """Describe in `test` the best test on the column that is in the histogram."""
+    """Describe in `test` the best test on the column that is in the histogram.
+
+    For a random cut, `test.cut` comes with how far along the column's range it is to lie.
+    """
     scale, slots, weight = node.scale, node.slots, node.total * node.scale.unit
     last = 0
-    if not nominal:
+    if settings.random_cuts and not nominal:
+        last, test.cut = random_cut(histogram, slots, n_cells, levels, test.cut)
+        record_cut(test, histogram, slots, last, n_cells)
+    elif not nominal:
         if not scale.whole:
             limits = CutLimits(0.0, 0.0, ROUNDING * weight)
             last, left, _ = best_cut(histogram, scale, slots, n_cells, levels, limits)

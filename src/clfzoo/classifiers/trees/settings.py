@@ -30,6 +30,7 @@ class GrowthSettings(NamedTuple):
     # For the information gain alone.
     n_draws: int = NO_LIMIT  # columns tried at a node, or more until one gains
     random_ties: bool = False  # otherwise the earlier column wins
+    random_cuts: bool = False  # a numeric column offers one cut, drawn between its extremes
     check_leaves: bool = False  # stop where the best test has no two branches of `min_leaf`
     missing_branch: bool = False  # with `binary`: missing values get a third branch, not a share
     cuts_go_up: bool = False  # a value that equals a cut takes the second branch
