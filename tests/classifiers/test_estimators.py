@@ -32,6 +32,10 @@ _WEIGHT_IS_NO_COPY = {
         "SimpleLogistic",
         "LMT",
         "Iterative",
+        "Auto",
+        "Additive",
+        "BoostedTrees",
+        "Network",
     ): "A row is held out whole; copies may part.",
     ("RandomSubspace",): "Its REPTree holds a row out whole; copies may part.",
     ("DecisionTable",): "Leave-one-out removes a row's whole weight, but only one copy.",
@@ -44,6 +48,7 @@ _WEIGHT_IS_NO_COPY = {
     ): "The two agree to the solver's tolerance, not to seven digits.",
     ("XGBoost",): "The two agree to single precision, not to seven digits.",
     ("MLP", "SGD", "VotedPerceptron"): "Training takes one step for each row, in a random order.",
+    ("RotationForest",): "Other rows give other samples for the axes.",
     ("KMeansFiltered",): "Other rows give other starting centres.",
 }
 EXPECTED_FAILURES = {

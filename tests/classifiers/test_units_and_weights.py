@@ -15,7 +15,8 @@ from tests.samples import mixed_frame
 # Fewer rounds keep this quick. A wrapper only hands its rows on, so each is tried around one.
 QUICK = {
     "mlp": ":epochs=50",
-    **dict.fromkeys(["random-forest", "balanced-random-forest"], ":trees=10"),
+    "rotation-forest": ":rounds=10",
+    **dict.fromkeys(["random-forest", "balanced-random-forest", "extra-trees"], ":trees=10"),
     **dict.fromkeys(["xgboost", "lightgbm", "adaboost", "gradient-boosting"], ":n_estimators=5"),
     **dict.fromkeys(["lasso", "elastic-net"], ":penalty=0.1"),
     **dict.fromkeys(["rask-grade", "rask-gradel"], ":members=cart+knn"),

@@ -11,6 +11,11 @@ EXPLORER = ("explorer",)  # its members run under their Weka names, with Weka's 
 
 LOGISTIC_GROWTH = Growth(columns=1.2, categories=0.45, classes=1.1)
 
+LIGHTGBM = (
+    "G. Ke, Q. Meng, T. Finley, T. Wang, W. Chen, W. Ma, Q. Ye and T.-Y. Liu (2017). "
+    "LightGBM: a highly efficient gradient boosting decision tree. Advances in Neural "
+    "Information Processing Systems 30, 3146-3154."
+)
 LANDWEHR = (
     "N. Landwehr, M. Hall and E. Frank (2005). Logistic model trees. Machine Learning 59(1-2), "
     "161-205."

@@ -16,7 +16,7 @@ Classifier = Annotated[
     str | None,
     option(
         "NAME",
-        "Named as for `compare`. [default: a run's winner, or random-forest]",
+        "Named as for `compare`. [default: a run's winner, or auto]",
         "-c",
         "--classifier",
     ),

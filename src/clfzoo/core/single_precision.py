@@ -1,13 +1,16 @@
 """For libraries whose trees hold numbers in single precision, or take 1e-7 as no difference."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import TypeVar
 
 import numpy as np
 
 from clfzoo.arrays import Floats
 from clfzoo.core.learner import Model, Prediction, WrappingModel
 from clfzoo.core.sample import Rows, Sample, Table
+
+AnyRows = TypeVar("AnyRows", bound=Rows)
 
 LARGEST = 1e30  # single precision ends at 3e38, and scikit-learn adds up the cells
 ORDINARY_EXPONENTS = (-6, 50)  # of 2: from about 0.01 to 1e15
@@ -18,9 +21,8 @@ def learn_in_single_precision(train: Sample, fit: Callable[[Sample], Model]) -> 
 
     A tree depends only on the order of a column's values, which both keep.
     """
-    factors = train.shared("single precision", lambda: _factors(train.values))
-    table = _table(train, factors)
-    return SinglePrecisionModel(fit(train if table is None else train.with_table(table)), factors)
+    factors = scale_factors(train)
+    return SinglePrecisionModel(fit(scaled(train, factors)), factors)
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,8 +31,11 @@ class SinglePrecisionModel(WrappingModel):
     factors: Floats  # for each column, a power of two
 
     def predict(self, rows: Rows) -> Prediction:
-        table = _table(rows, self.factors)
-        return self.model.predict(rows if table is None else table.rows())
+        return self.model.predict(scaled(rows, self.factors))
+
+
+def scale_factors(train: Sample) -> Floats:
+    return train.shared("single precision", lambda: _factors(train.values))
 
 
 def _factors(values: Floats) -> Floats:
@@ -42,9 +47,10 @@ def _factors(values: Floats) -> Floats:
     return np.where(is_ordinary, 1.0, np.exp2(-exponents.clip(-1000, 1000)))
 
 
-def _table(rows: Rows, factors: Floats) -> Table | None:
-    """The rows in the units of the model, or None where they need no change."""
+def scaled(rows: AnyRows, factors: Floats) -> AnyRows:
+    """The rows in the units of the model."""
     if (factors == 1).all() and not (np.abs(rows.values) > LARGEST).any():
-        return None
+        return rows
     with np.errstate(over="ignore"):
-        return Table(rows.columns, (rows.values * factors[:, None]).clip(-LARGEST, LARGEST))
+        table = Table(rows.columns, (rows.values * factors[:, None]).clip(-LARGEST, LARGEST))
+    return replace(rows, table=table, index=np.arange(len(rows)))

@@ -1,9 +1,10 @@
 """Steps, which prepare the training rows, and the learner that puts them before a classifier."""
 
 from abc import ABC, abstractmethod
+from copy import copy
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -40,6 +41,22 @@ class Step(Configurable, ABC):
         """Return the prepared training rows, and the transform for new rows, if they need one."""
 
 
+class RefitsSteps(Learner, ABC):
+    """A learner whose inner folds must not hold out rows that a step has seen or made.
+
+    A Pipeline hands it the steps, to fit in each of those folds.
+    """
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        return vars(self).get("_steps", ())
+
+    def after(self, steps: tuple[Step, ...]) -> Self:
+        twin = copy(self)
+        vars(twin)["_steps"] = steps + self.steps
+        return twin
+
+
 class Pipeline(Learner):
     """Steps in order, then a learner. Pipelines with the same Step objects share their work."""
 
@@ -47,27 +64,19 @@ class Pipeline(Learner):
     base: Learner
 
     def learn(self, train: Sample, seed: int) -> Model:
-        train, transforms, resampled = self._prepare(train, seed)
+        if isinstance(self.base, RefitsSteps):
+            return self.base.after(self.steps).learn(train, seed)
+        train, transforms, resampled = prepare_steps(self.steps, train, seed)
         return PipelineModel(transforms, train.schema, self.base.learn(train, seed), resampled)
 
     def learn_for(self, train: Sample, seed: int, test: Rows) -> Model:
-        train, transforms, resampled = self._prepare(train, seed)
+        if isinstance(self.base, RefitsSteps):
+            return self.learn(train, seed)
+        train, transforms, resampled = prepare_steps(self.steps, train, seed)
         with timed():  # charged when the model predicts
-            test = _transformed(test, transforms)
+            test = transformed(test, transforms)
         model = self.base.learn_for(train, seed, test)
         return PipelineModel(transforms, train.schema, model, resampled)
-
-    def _prepare(self, train: Sample, seed: int) -> tuple[Sample, tuple[Transform, ...], bool]:
-        """Return the prepared rows, the transforms, and whether a step changed which rows count."""
-        transforms, resampled = [], False
-        for step in self.steps:
-            before, prepare = train, partial(step.prepare, train, seed)
-            train, transform = train.shared((step, seed), prepare, keep=True)
-            resampled |= not np.array_equal(before.labels, train.labels)
-            resampled |= not np.array_equal(before.weights, train.weights)
-            if transform is not None:
-                transforms.append(transform)
-        return train, tuple(transforms), resampled
 
     @property
     def gives_probabilities(self) -> bool:
@@ -82,7 +91,7 @@ class PipelineModel(WrappingModel):
     resampled: bool = False  # whether training rows were added, dropped or reweighted
 
     def predict(self, rows: Rows) -> Prediction:
-        return self.model.predict(_transformed(rows, self.transforms))
+        return self.model.predict(transformed(rows, self.transforms))
 
     def inner_schema(self, schema: Schema) -> Schema:
         return self.schema
@@ -112,7 +121,22 @@ class PipelineModel(WrappingModel):
         return {key: value for part in parts for key, value in part.items()}
 
 
-def _transformed(rows: Rows, transforms: tuple[Transform, ...]) -> Rows:
+def prepare_steps(
+    steps: tuple[Step, ...], train: Sample, seed: int
+) -> tuple[Sample, tuple[Transform, ...], bool]:
+    """Return the prepared rows, the transforms, and whether a step changed which rows count."""
+    transforms, resampled = [], False
+    for step in steps:
+        before, prepare = train, partial(step.prepare, train, seed)
+        train, transform = train.shared((step, seed), prepare, keep=True)
+        resampled |= not np.array_equal(before.labels, train.labels)
+        resampled |= not np.array_equal(before.weights, train.weights)
+        if transform is not None:
+            transforms.append(transform)
+    return train, tuple(transforms), resampled
+
+
+def transformed(rows: Rows, transforms: tuple[Transform, ...]) -> Rows:
     for transform in transforms:
         rows = rows.shared(transform, partial(transform.apply, rows))
     return rows

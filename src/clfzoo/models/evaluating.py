@@ -88,6 +88,7 @@ class Evaluation(Generic[Trained]):
             model=recalibrated(old.model, self.validation.outcomes, old.schema.target),
             classifier=old.classifier.removesuffix(" (recalibrated)") + " (recalibrated)",
             seen=(*old.seen, RowSketch.of(self.dataset, "recalibrated")),
+            expected=(),
         )
 
     @property

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from clfzoo.arrays import Floats
+from clfzoo.core.held_out import Expected
 from clfzoo.core.learner import Model, Prediction
 from clfzoo.core.sample import Table
 from clfzoo.data.dataset import Finding, Schema, SubjectKey
@@ -30,6 +31,7 @@ class Predictor:
     findings: tuple[Finding, ...] = ()
     subjects: tuple[SubjectKey, ...] = field(default=(), kw_only=True)
     seen: tuple[RowSketch, ...] = field(default=(), kw_only=True)  # none, from release 0.1.0
+    expected: tuple[Expected, ...] = field(default=(), kw_only=True)  # where training could tell
 
     def predictions(self, values: Floats) -> Iterator[Prediction]:
         """Predict the rows in order, a batch at a time."""

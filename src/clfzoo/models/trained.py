@@ -27,7 +27,7 @@ from clfzoo.models.options import EvaluateOptions, ExplainOptions, checked_optio
 from clfzoo.models.predictor import Predictor
 from clfzoo.models.saving import graphviz_destination, read_model, save_model
 from clfzoo.options import options_of, takes_options
-from clfzoo.report.models import model_text
+from clfzoo.report.models import expectation_text, model_text
 
 if TYPE_CHECKING:
     from clfzoo.models.evaluating import Evaluation
@@ -157,9 +157,20 @@ class TrainedModel(Predictor):
         write_file(graphviz_destination(path), f"{tree}\n".encode())
 
     def summary(self) -> str:
-        """What `clfzoo train` prints: the model's size, what was chosen for it, and `describe`."""
+        """What `clfzoo train` prints: its size and choices, `describe`, and any expected scores."""
         details = self.model.details()
-        return model_text(self.classifier, self.n_rows, self.schema, details, self.describe())
+        parts = self.describe(), expectation_text(self.expected)
+        description = "\n\n".join(filter(None, parts))
+        return model_text(self.classifier, self.n_rows, self.schema, details, description)
+
+    @property
+    def expected_scores(self) -> pd.DataFrame | None:
+        """What `auto` should score on new rows from the same source. None for another classifier.
+
+        Its index is the `measure`. The columns are `value`, the 95% interval's `low` and `high`,
+        and `by_chance`, the score of a model that ignores the columns.
+        """
+        return pd.DataFrame(self.expected).set_index("measure") if self.expected else None
 
     def describe(self) -> str | None:
         """The rules, the tree or the weights, where a person could read them."""

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 from typing import Any
 
+from clfzoo.core.held_out import collecting_held_out
 from clfzoo.core.learner import child_seeds
 from clfzoo.core.odds_ratios import with_intervals
 from clfzoo.core.sample import Sample
@@ -15,6 +16,7 @@ from clfzoo.evaluation.comparison import Comparison
 from clfzoo.evaluation.experiment import Experiment
 from clfzoo.evaluation.options import FOR_TRAIN
 from clfzoo.evaluation.sources import open_dataset
+from clfzoo.models.expectation import expected_scores
 from clfzoo.models.from_run import chosen_from
 from clfzoo.models.predictor import reference_rows
 from clfzoo.models.row_sketch import RowSketch
@@ -24,7 +26,7 @@ from clfzoo.options import takes_options
 from clfzoo.runner.run_folder import is_run_folder, load_run
 from clfzoo.runner.tasks import failure_of
 
-DEFAULT_CLASSIFIER = "random-forest"
+DEFAULT_CLASSIFIER = "auto"
 Out = str | os.PathLike[str] | None
 
 
@@ -51,7 +53,7 @@ def train(
     *given
         The table's labels, the classifier, or both: `train(X, y, "j48")`, `train(frame, "j48")`.
     classifier : str or estimator
-        Named as for `compare`, or a scikit-learn estimator. [default: random-forest]
+        Named as for `compare`, or a scikit-learn estimator. [default: auto]
     {options}
     dataset : str, optional
         Which of a run folder's datasets, if it has several.
@@ -107,7 +109,7 @@ def _fitted(
 ) -> TrainedModel:
     label = candidate.recipe.label
     try:
-        with with_intervals():
+        with with_intervals(), collecting_held_out() as offers:
             model = candidate.build().learn(Sample.of(dataset), *child_seeds(experiment.seed, 1))
     except InputError:
         raise
@@ -125,6 +127,7 @@ def _fitted(
         (*dataset.id_columns, *filter(named_like_id, map(str, experiment.drop))),
         subjects=dataset.subjects,
         seen=(RowSketch.of(dataset, "trained"),),
+        expected=expected_scores(model, offers) if offers else (),
     )
     if out is not None:
         trained.save(out)

@@ -1,5 +1,6 @@
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -50,19 +51,25 @@ class LightGBMLearner(Learner):
 
     def _fit(self, train: Sample, seed: int, labels: Ints) -> Model:
         names = LightGBMLearner.__annotations__.keys() - {"n_estimators"}
-        settings = {name: getattr(self, name) for name in names} | _REPEATABLE
-        settings |= {"seed": seed, "subsample_freq": 1}
-        if labels.max() > 1:
-            settings |= {"objective": "multiclass", "num_class": int(labels.max()) + 1}
-        else:
-            settings |= {"objective": "binary"}
-        nominal = np.flatnonzero(train.arity).tolist()
-        data = lightgbm.Dataset(
-            train.by_row, labels, weight=train.weights, categorical_feature=nominal
-        )
+        settings = {name: getattr(self, name) for name in names} | {"subsample_freq": 1}
+        settings |= settings_for(int(labels.max()) + 1, seed)
+        data = dataset_of(train, labels, settings)
         # Unless told to keep the booster, `train` writes it out as text and reads it back.
         booster = lightgbm.train(settings, data, self.n_estimators, keep_training_booster=True)
         return LightGBMModel(booster.model_to_string())
+
+
+def settings_for(n_classes: int, seed: int) -> dict[str, Any]:
+    """The objective, and what makes a fit repeatable."""
+    several = {"objective": "multiclass", "num_class": n_classes}
+    return _REPEATABLE | {"seed": seed} | (several if n_classes > 2 else {"objective": "binary"})
+
+
+def dataset_of(train: Sample, labels: Ints, settings: dict[str, Any]) -> lightgbm.Dataset:
+    nominal = np.flatnonzero(train.arity).tolist()
+    return lightgbm.Dataset(
+        train.by_row, labels, weight=train.weights, categorical_feature=nominal, params=settings
+    )
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from clfzoo.classifiers.catalogue import DEFAULT, EXPLORER, STUDY, WEKA, built_in
+from clfzoo.classifiers.catalogue import DEFAULT, EXPLORER, LIGHTGBM, STUDY, WEKA, built_in
 from clfzoo.registry import ClassifierSpec, Growth, Range
 
 _ISMAIL = (
@@ -289,9 +289,7 @@ SPECS = [
         "meta.lightgbm:LightGBMLearner",
         "Gradient-boosted trees, from LightGBM.",
         groups=DEFAULT,
-        citation="G. Ke, Q. Meng, T. Finley, T. Wang, W. Chen, W. Ma, Q. Ye and T.-Y. Liu (2017). "
-        "LightGBM: a highly efficient gradient boosting decision tree. Advances in Neural "
-        "Information Processing Systems 30, 3146-3154.",
+        citation=LIGHTGBM,
         space=_GRADIENT_SPACE
         | {"num_leaves": Range(4, 128, log=True), "min_child_samples": Range(5, 100, log=True)},
         cost=0.008,

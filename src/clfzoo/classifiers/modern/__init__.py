@@ -1,0 +1,1 @@
+"""`auto`, and the classifiers that were made to be its members."""
