@@ -8,7 +8,7 @@ import clfzoo
 from clfzoo.classifiers.specs import clfzoo_classifiers
 from clfzoo.core.parameters import allowed_values
 from clfzoo.registry import ClassifierSpec, load_factory
-from clfzoo.registry.names import is_prefix
+from clfzoo.registry.names import groups_of, is_prefix
 from clfzoo.steps.specs import clfzoo_selectors, clfzoo_steps
 from docs.reference_pages.markdown import joined, table
 
@@ -69,7 +69,7 @@ STEP_KINDS = {
 
 def classifiers_page() -> str:
     specs = [spec for spec in clfzoo_classifiers() if not spec.base]
-    modern = ", ".join(f"`{spec.name}`" for spec in specs if "modern" in spec.groups)
+    modern = ", ".join(f"`{spec.name}`" for spec in specs if "modern" in groups_of(spec))
     sections = [CLASSIFIERS.format(modern=modern)]
     for family in dict.fromkeys(spec.family for spec in specs):
         sections += [f"## @{family}", *(_classifier(s) for s in specs if s.family == family)]
