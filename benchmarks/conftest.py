@@ -1,6 +1,10 @@
 """Machines are noisy, so a benchmark times its peer in the same run, and reports the ratio."""
 
+import os
+import subprocess
+import sys
 import time
+from typing import NamedTuple
 
 import pytest
 
@@ -41,8 +45,30 @@ def seconds(function, *arguments, **options):
     return time.perf_counter() - start
 
 
+class Usage(NamedTuple):
+    wall: float
+    cpu: float  # with that of its workers
+    peak_bytes: int  # of the largest process
+    output: str
+
+
+def usage(*command, env=None):
+    """Run a whole process. Unlike its wall time, its CPU time holds on a busy machine."""
+    start = time.perf_counter()
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(command, env=env, text=True, **pipes) as process:
+        output = process.stdout.read()
+        _, status, used = os.wait4(process.pid, 0)
+    assert status == 0, command
+    peak = used.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return Usage(time.perf_counter() - start, used.ru_utime + used.ru_stime, peak, output)
+
+
 def pytest_terminal_summary(terminalreporter):
-    for title, lines in (("seconds: command, call", _TIMINGS), ("ratios: peer / clfzoo", _RATIOS)):
+    for title, lines in (
+        ("seconds: command, call", _TIMINGS),
+        ("ratios: peer / clfzoo, unless labelled", _RATIOS),
+    ):
         if lines:
             terminalreporter.section(title)
             terminalreporter.write_line("\n".join(lines))

@@ -40,6 +40,17 @@ def mixed(n_rows, n_columns):
     return pd.DataFrame(columns | {"label": np.where(labels, "yes", "no")})
 
 
+def genes(n_rows, n_columns):
+    """Like gene expression: five hidden factors, and a class that shifts one column in 100."""
+    rng = np.random.default_rng(0)
+    labels = np.arange(n_rows) % 2
+    values = rng.normal(size=(n_rows, n_columns))
+    values += 0.5 * rng.normal(size=(n_rows, 5)) @ rng.normal(size=(5, n_columns))
+    values[:, ::100] += 0.7 * labels[:, None] * rng.normal(size=len(values[0, ::100]))
+    frame = pd.DataFrame(values.round(3)).add_prefix("g").assign(label=labels)
+    return frame.sample(frac=1, random_state=0)
+
+
 def brfss(folder, n_rows=None):
     frame = pd.read_csv(folder / BRFSS).astype(int)
     frame["label"] = frame.pop("Diabetes_binary")

@@ -8,12 +8,9 @@ from clfzoo.core.sample import Sample
 from clfzoo.data.options import DataOptions
 from clfzoo.evaluation.sources import open_dataset
 from tests.samples import sample_of
-from tests.steps.making import EVERY_STEP, SAMPLERS, step
+from tests.steps.making import EVERY_STEP, step
 
 pytestmark = pytest.mark.filterwarnings("ignore::clfzoo.errors.Notice")
-
-# These compare each row with every other, and need up to minutes for the tall table.
-QUADRATIC = set(SAMPLERS) - {"random-over", "random-under"}
 
 
 def pima(n_noise=0):
@@ -46,8 +43,6 @@ def table(request):
 @pytest.mark.parametrize("name", EVERY_STEP)
 def test_step(benchmark, table, name):
     kind, rows = table
-    if kind == "tall" and name in QUADRATIC:
-        pytest.skip("see the medium table")
     benchmark.group = f"steps, {kind}: {len(rows):,} x {len(rows.columns):,}"
     made = step(name)
     made.prepare(rows.take(np.arange(200)), 1)  # compiles and imports

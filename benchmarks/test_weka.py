@@ -1,15 +1,13 @@
 """clfzoo beside real Weka, on the same folds and cores. Needs a JDK."""
 
 import io
-import os
-import subprocess
 import sys
 
 import pandas as pd
 import pytest
 
 import clfzoo
-from benchmarks.conftest import seconds
+from benchmarks.conftest import usage
 from benchmarks.reference import WEKA, example, write_arff
 from benchmarks.tables import brfss, generated
 
@@ -17,23 +15,16 @@ TALL = "j48,reptree,random-tree,random-forest,jrip,decision-table,bayes-net,logi
 
 
 def weka(path, splits, folder, *options):
-    """Return Weka's table and the wall time of its process."""
+    """Return Weka's table, and what its process used."""
     splits.to_csv(folder / "splits.csv", index=False)
-    command = [
-        sys.executable,
-        WEKA / "reference",
-        path,
-        "--splits",
-        folder / "splits.csv",
-        *options,
-    ]
-    done = subprocess.run(command, capture_output=True, text=True, check=True)
-    return pd.read_csv(io.StringIO(done.stdout), index_col=0), float(done.stderr.split()[-1])
+    run = usage(
+        sys.executable, WEKA / "reference", path, "--splits", folder / "splits.csv", *options
+    )
+    return pd.read_csv(io.StringIO(run.output), index_col=0), run
 
 
-def compare(path, *options, env=None):
-    command = [sys.executable, "-m", "clfzoo", "compare", path, "-c", "@weka", *options]
-    subprocess.run(command, capture_output=True, check=True, env=env)
+def compare(path, *options):
+    return usage(sys.executable, "-m", "clfzoo", "compare", path, "-c", "@weka", *options)
 
 
 def cpu_seconds(results):
@@ -42,11 +33,12 @@ def cpu_seconds(results):
     return summary["fit_seconds"] + summary["predict_seconds"]
 
 
-def side_by_side(benchmark, ratio, path, folder, repeats):
+def side_by_side(ratio, path, folder, repeats):
     results = clfzoo.compare(path, classifiers="@weka", repeats=repeats, progress=False)  # compiles
-    theirs, their_wall = weka(path, results.splits, folder)
-    benchmark.pedantic(compare, (path, "--repeats", str(repeats)), rounds=3)
-    ratio(their_wall, benchmark.stats["median"], "whole process")
+    theirs, their_run = weka(path, results.splits, folder)
+    _, median, _ = sorted(compare(path, "--repeats", str(repeats)) for _ in range(3))
+    ratio(their_run.wall, median.wall, "whole process, wall")
+    ratio(their_run.cpu, median.cpu, "whole process, CPU")
     ours = cpu_seconds(results)
     speed_ups = theirs["cpu_seconds"] / ours
     costly = speed_ups[theirs["cpu_seconds"] > 1]
@@ -54,32 +46,29 @@ def side_by_side(benchmark, ratio, path, folder, repeats):
         ratio(theirs["cpu_seconds"][name], ours[name], f"{label}: {name}")
     gaps = results.summary.set_index("classifier")["accuracy"] - theirs["accuracy"]
     print(pd.DataFrame({"speed_up": speed_ups, "seconds": ours, "accuracy_gap": gaps}).round(3))
-    return their_wall, gaps
+    return gaps
 
 
-def test_pima(benchmark, ratio, tmp_path):
-    path = example("diabetes")
-    their_wall, gaps = side_by_side(benchmark, ratio, path, tmp_path, repeats=3)
-    uncompiled = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "empty")}
-    ratio(their_wall, seconds(compare, path, env=uncompiled), "first run")
+def test_pima(ratio, tmp_path):
+    gaps = side_by_side(ratio, example("diabetes"), tmp_path, repeats=3)
     assert gaps.abs().max() <= 0.03
 
 
 @pytest.mark.parametrize("shape", ["nominal", "missing", "many-classes", "wide"])
-def test_other_shapes(benchmark, ratio, tmp_path, shape):
+def test_other_shapes(ratio, tmp_path, shape):
     path = write_arff(generated(shape), tmp_path / "table.arff")
-    side_by_side(benchmark, ratio, path, tmp_path, repeats=3)
+    side_by_side(ratio, path, tmp_path, repeats=3)
 
 
 @pytest.mark.parametrize("name", ["credit-g", "vote"])
-def test_wekas_examples(benchmark, ratio, tmp_path, name):
-    side_by_side(benchmark, ratio, example(name), tmp_path, repeats=3)
+def test_wekas_examples(ratio, tmp_path, name):
+    side_by_side(ratio, example(name), tmp_path, repeats=3)
 
 
-def test_5000_rows(benchmark, ratio, tmp_path, public_data):
+def test_5000_rows(ratio, tmp_path, public_data):
     path = write_arff(brfss(public_data, 5000), tmp_path / "table.arff")
-    side_by_side(benchmark, ratio, path, tmp_path, repeats=1)
-    one, two = (seconds(compare, path, "--repeats", "1", "--jobs", jobs) for jobs in "12")
+    side_by_side(ratio, path, tmp_path, repeats=1)
+    one, two = (compare(path, "--repeats", "1", "--jobs", jobs).wall for jobs in "12")
     ratio(one, two, "one worker / two")
 
 

@@ -12,7 +12,6 @@ from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.special import ndtr, stdtrit
 
 from clfzoo.arrays import Flags, Floats, Ints
 from clfzoo.core import calibration, measures
@@ -67,7 +66,8 @@ class Intervals:
         n_subjects = len(self.outcomes.actual) if subjects is None else int(subjects.max()) + 1
         if n_subjects < 2:
             return math.nan, math.nan
-        tail = ndtr(-_t(n_subjects - 1) * math.sqrt((n_subjects + 1) / (n_subjects - 1)))
+        reach = _t(n_subjects - 1) * math.sqrt((n_subjects + 1) / (n_subjects - 1))
+        tail = math.erfc(reach / math.sqrt(2)) / 2
         scores = function(self._drawn_tallies)
         return map(float, np.quantile(np.nan_to_num(scores), (tail, 1 - tail)))
 
@@ -174,6 +174,8 @@ def _spread(influences: Iterable[Influence], subjects: Ints | None) -> Spread:
 
 
 def _t(freedom: float) -> float:
+    from scipy.special import stdtrit
+
     return float(stdtrit(freedom, 0.975))
 
 

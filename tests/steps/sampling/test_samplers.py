@@ -4,10 +4,13 @@ import numpy as np
 import pandas as pd
 import pytest
 from imblearn.over_sampling import ADASYN, SMOTE
+from imblearn.under_sampling import NeighbourhoodCleaningRule, OneSidedSelection
 
 from clfzoo.core.learner import child_seeds
 from clfzoo.core.sample import Table
 from clfzoo.errors import Notice
+from clfzoo.steps.sampling import neighbours
+from clfzoo.steps.sampling.base import points_of
 from tests.samples import sample_of
 from tests.steps.making import SAMPLERS, imbalanced, planted, prepare
 
@@ -125,3 +128,35 @@ def test_cluster_centroids_can_keep_real_rows():
     assert real.class_weights.tolist() == [30, 30]
     assert kept <= known
     assert not made <= known
+
+
+@pytest.mark.parametrize(
+    ("name", "twin"),
+    [
+        ("one-sided", OneSidedSelection(random_state=1)),
+        ("neighbourhood-cleaning", NeighbourhoodCleaningRule()),
+    ],
+)
+def test_cleaning_keeps_the_rows_that_imbalanced_learn_keeps(name, twin):
+    rng = np.random.default_rng(0)
+    train = sample_of(
+        pd.DataFrame(rng.normal(size=(300, 3))), rng.choice(3, 300, p=[0.5, 0.1, 0.4])
+    )
+    twin.fit_resample(points_of(train), train.labels)
+    assert prepare(name, train, seed=1).train.index.tolist() == sorted(twin.sample_indices_)
+    assert len(twin.sample_indices_) < len(train)
+
+
+def test_a_search_by_regions_finds_each_row_itself_and_nearly_the_nearest_others(monkeypatch):
+    rng = np.random.default_rng(0)
+    points = np.column_stack([rng.random((2000, 3)), rng.random((2000, 2)) < [0.5, 0.001]])
+    search = neighbours.Neighbours(6).fit(points)
+    least, nearest = search.kneighbors(points)
+    monkeypatch.setattr(neighbours, "MAX_PAIRS", 0)
+    monkeypatch.setattr(neighbours, "MAX_REGION", 400)
+    distances, found = search.kneighbors(points)
+    np.testing.assert_array_equal(found[:, 0], np.arange(2000))
+    assert 0.8 < (found == nearest).mean() < 1
+    assert distances.mean() < 1.05 * least.mean()
+    copies = np.zeros((500, 2))  # which no cut can part
+    assert not search.fit(copies).kneighbors(copies)[0].any()

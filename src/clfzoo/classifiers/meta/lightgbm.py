@@ -18,6 +18,13 @@ with needing_openmp("LightGBM"):
 
 # Left to itself, LightGBM times two histogram layouts and takes the faster, which varies by run.
 _REPEATABLE = {"num_threads": 1, "deterministic": True, "force_row_wise": True, "verbosity": -1}
+# With more columns than rows, these give the same trees in less time and memory.
+_FOR_WIDE = {
+    "force_row_wise": False,
+    "force_col_wise": True,
+    "enable_bundle": False,
+    "histogram_pool_size": 64,
+}
 
 
 class LightGBMLearner(Learner):
@@ -52,17 +59,23 @@ class LightGBMLearner(Learner):
     def _fit(self, train: Sample, seed: int, labels: Ints) -> Model:
         names = LightGBMLearner.__annotations__.keys() - {"n_estimators"}
         settings = {name: getattr(self, name) for name in names} | {"subsample_freq": 1}
-        settings |= settings_for(int(labels.max()) + 1, seed)
+        settings |= settings_for(train, int(labels.max()) + 1, seed)
         data = dataset_of(train, labels, settings)
         # Unless told to keep the booster, `train` writes it out as text and reads it back.
         booster = lightgbm.train(settings, data, self.n_estimators, keep_training_booster=True)
         return LightGBMModel(booster.model_to_string())
 
 
-def settings_for(n_classes: int, seed: int) -> dict[str, Any]:
+def settings_for(train: Sample, n_classes: int, seed: int) -> dict[str, Any]:
     """The objective, and what makes a fit repeatable."""
     several = {"objective": "multiclass", "num_class": n_classes}
-    return _REPEATABLE | {"seed": seed} | (several if n_classes > 2 else {"objective": "binary"})
+    layout = _FOR_WIDE if len(train.columns) > len(train) else {}
+    return (
+        _REPEATABLE
+        | layout
+        | {"seed": seed}
+        | (several if n_classes > 2 else {"objective": "binary"})
+    )
 
 
 def dataset_of(train: Sample, labels: Ints, settings: dict[str, Any]) -> lightgbm.Dataset:

@@ -100,7 +100,7 @@ class _BoostingTrainer(Trainer):
         self.factors, self.rounds_left = scale_factors(fold.train), learner.most_rounds(fold.train)
         train = fold.train.reweighted(fold.train.weights / fold.train.weights.mean())
         settings = learner.settings(train)
-        settings |= settings_for(train.n_classes, seed)
+        settings |= settings_for(train, train.n_classes, seed)
         data = dataset_of(scaled(train, self.factors), train.labels, settings)
         self.booster = lightgbm.Booster(settings, data)
         test = data.create_valid(scaled(fold.test, self.factors).by_row, params=settings)

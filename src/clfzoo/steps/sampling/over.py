@@ -1,13 +1,11 @@
 """Samplers that add rows to the smaller classes."""
 
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from imblearn.over_sampling import ADASYN, SMOTE, RandomOverSampler
 from imblearn.under_sampling import EditedNearestNeighbours
 from scipy import sparse
-from sklearn.base import BaseEstimator
-from sklearn.neighbors import NearestNeighbors
 
 from clfzoo.arrays import Floats, Ints
 from clfzoo.core.learner import child_seeds
@@ -23,6 +21,7 @@ from clfzoo.steps.sampling.base import (
     points_of,
     resampled_by,
 )
+from clfzoo.steps.sampling.neighbours import Neighbours
 
 
 class RandomOver(Sampler):
@@ -114,26 +113,20 @@ class SmoteEnn(Smote):
         grown = super().resample(train, seed)
         count = fitting_neighbours(3, len(grown) - 1)
         return resampled_by(
-            EditedNearestNeighbours(sampling_strategy="all", n_neighbors=count), grown
+            EditedNearestNeighbours(sampling_strategy="all", n_neighbors=Neighbours(count + 1)),
+            grown,
         )
 
 
-class NeighboursByNumber(BaseEstimator):
+class NeighboursByNumber(Neighbours):
     """A neighbour search over `points`, which rows of the identity matrix stand for."""
 
     def __init__(self, points: Floats, n_neighbors: int) -> None:
+        super().__init__(n_neighbors)
         self.points = points
-        self.n_neighbors = n_neighbors
 
-    def fit(self, rows: Any) -> Self:
-        self.search_ = NearestNeighbors(n_neighbors=self.n_neighbors).fit(self.points[rows.indices])
-        return self
-
-    def kneighbors(self, rows: Any, **options: Any) -> Any:
-        return self.search_.kneighbors(self.points[rows.indices], **options)
-
-    def kneighbors_graph(self, rows: Any, **options: Any) -> Any:
-        return self.search_.kneighbors_graph(self.points[rows.indices], **options)
+    def _points(self, rows: Any) -> Floats:
+        return self.points[rows.indices]
 
 
 def _mixed_rows(train: Sample, shares: Any) -> Sample:

@@ -7,9 +7,18 @@ from imblearn import under_sampling
 from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 
+from clfzoo.arrays import Ints
 from clfzoo.core.parameters import parameter
 from clfzoo.core.sample import Sample
-from clfzoo.steps.sampling.base import Sampler, class_sizes, fitting_neighbours, resampled_by
+from clfzoo.steps.sampling.base import (
+    Sampler,
+    class_sizes,
+    fitting_neighbours,
+    points_of,
+    resampled_by,
+    sparing_classes,
+)
+from clfzoo.steps.sampling.neighbours import Neighbours
 
 # Beyond this many rows x clusters, k-means++ and a run to convergence take minutes to hours.
 THOROUGH_K_MEANS = 20_000_000
@@ -58,8 +67,8 @@ class UnderTomek(Sampler):
     def resample(self, train: Sample, seed: int) -> Sample:
         if not (larger := list(_smallest_size_for_larger(train))):
             return train
-        tomek_links = under_sampling.TomekLinks(sampling_strategy=larger)
-        return resampled_by(tomek_links, RandomUnder().resample(train, seed))
+        fewer = RandomUnder().resample(train, seed)
+        return _without_tomek_links(fewer, np.arange(len(fewer)), larger)
 
 
 class NearMiss(Sampler):
@@ -72,7 +81,10 @@ class NearMiss(Sampler):
             return train
         count = fitting_neighbours(self.neighbours, min(goals.values()))
         sampler = under_sampling.NearMiss(
-            sampling_strategy=goals, version=3, n_neighbors=count, n_neighbors_ver3=count
+            sampling_strategy=goals,
+            version=3,
+            n_neighbors=Neighbours(count),
+            n_neighbors_ver3=Neighbours(count),
         )
         with warnings.catch_warnings():
             # Version 3 often finds fewer rows than the smallest class has, and keeps them all.
@@ -86,8 +98,19 @@ class OneSided(Sampler):
     def resample(self, train: Sample, seed: int) -> Sample:
         if not (larger := list(_smallest_size_for_larger(train))):
             return train
-        sampler = under_sampling.OneSidedSelection(sampling_strategy=larger, random_state=seed)
-        return resampled_by(sampler, train)
+        # imbalanced-learn's version cannot be given another search.
+        points, labels, sizes = points_of(train), train.labels, class_sizes(train)
+        smallest = np.flatnonzero(labels == min(sizes, key=sizes.__getitem__))
+        rng, kept = np.random.RandomState(seed), []
+        for label, size in sizes.items():
+            rows = np.flatnonzero(labels == label)
+            if label in larger:
+                chosen = rng.randint(size, size=1)
+                known, others = np.append(smallest, rows[chosen]), np.delete(rows, chosen)
+                answers = Neighbours(1).fit(points[known], labels[known]).predict(points[others])
+                rows = np.append(rows[chosen], others[answers != label])
+            kept.append(rows)
+        return _without_tomek_links(train, np.concatenate(kept), larger)
 
 
 class NeighbourhoodCleaning(Sampler):
@@ -97,7 +120,21 @@ class NeighbourhoodCleaning(Sampler):
 
     def resample(self, train: Sample, seed: int) -> Sample:
         count = fitting_neighbours(self.neighbours, len(train) - 1)
-        return resampled_by(under_sampling.NeighbourhoodCleaningRule(n_neighbors=count), train)
+        editor = under_sampling.EditedNearestNeighbours(
+            n_neighbors=Neighbours(count + 1), kind_sel="mode"
+        )
+        sampler = under_sampling.NeighbourhoodCleaningRule(
+            edited_nearest_neighbours=editor, n_neighbors=Neighbours(count)
+        )
+        return resampled_by(sampler, train)
+
+
+def _without_tomek_links(train: Sample, rows: Ints, classes: list[int]) -> Sample:
+    """Keep these rows, but for those of the `classes` that form a link among them."""
+    points, labels = points_of(train)[rows], train.labels[rows]
+    nearest = Neighbours(2).fit(points).kneighbors(points, return_distance=False)[:, 1]
+    is_link = (nearest[nearest] == np.arange(len(rows))) & (labels[nearest] != labels)
+    return sparing_classes(train, rows[~(is_link & np.isin(labels, classes))])
 
 
 def _smallest_size_for_larger(train: Sample) -> dict[int, int]:

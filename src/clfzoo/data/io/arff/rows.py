@@ -117,7 +117,10 @@ def _converted(
 def _meanings(attribute: Attribute, tokens: list[str]) -> list[Any]:
     """None marks a token that the attribute does not allow."""
     if attribute.kind == "numeric":
-        return [_number_of(token) for token in tokens]
+        try:
+            return [math.nan if token == "?" else float(token) for token in tokens]
+        except ValueError:  # some are quoted, or wrong
+            return [_number_of(token) for token in tokens]
     if attribute.kind == "nominal":
         codes = {value: code for code, value in enumerate(attribute.values)}
         return [-1 if token == "?" else codes.get(text_of(token)) for token in tokens]
