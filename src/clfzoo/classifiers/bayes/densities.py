@@ -38,7 +38,7 @@ class Normals:
     def of(cls, train: Sample, columns: Ints) -> "Normals":
         precision = np.empty(len(columns))
         weight, mean, deviation = np.zeros((3, len(columns), train.n_classes))
-        n_levels = len(train.ranks.levels)
+        n_levels = np.diff(train.ranks.starts).max()
         held, rounded = np.zeros(n_levels + 1, dtype=np.bool_), np.empty(n_levels)
         _fit_normals(train.ranks, columns, train.labels, train.weights, held, rounded,
                      precision, weight, mean, deviation)  # fmt: skip
@@ -112,34 +112,36 @@ def _fit_normals(
     """Naive twin: `naive_chances` in test_naive_bayes.py."""
     for position in range(len(columns)):
         codes = ranks.codes[columns[position]]
-        first, end = ranks.starts[columns[position]], ranks.starts[columns[position] + 1]
+        levels = ranks.levels[ranks.starts[columns[position]] : ranks.starts[columns[position] + 1]]
         for code in codes:
-            held[np.uint64(first + code)] = True
-        held[end] = False  # marked by missing cells
+            held[code] = True
+        held[len(levels)] = False  # marked by missing cells
 
-        n_steps, span, previous = -1, 0.0, 0.0
-        for level in range(first, end):
-            if held[level]:
-                span += ranks.levels[level] * SHRINK - previous * SHRINK if n_steps >= 0 else 0.0
-                previous = ranks.levels[level]
-                n_steps += 1
-        step = min(span / n_steps / SHRINK, LARGEST) if n_steps > 0 else _lone_precision(previous)
+        n_held = 0
+        for level in range(len(levels)):  # without a branch, which a bootstrap would defeat
+            rounded[np.uint64(n_held)] = levels[level]
+            n_held += held[level]
+            held[level] = False
+        span, last = 0.0, rounded[n_held - 1] if n_held else 0.0
+        for place in range(n_held - 1):
+            span += rounded[place + 1] * SHRINK - rounded[place] * SHRINK
+        step = min(span / (n_held - 1) / SHRINK, LARGEST) if n_held > 1 else _lone_precision(last)
         precision[position] = step
         # Until the last line, values and means are shrunk, so that no sum overflows.
-        for level in range(first, end):
-            rounded[level] = np.rint(ranks.levels[level] / step) * (step * SHRINK)
+        for level in range(len(levels)):
+            rounded[level] = np.rint(levels[level] / step) * (step * SHRINK)
 
         for row in range(len(codes)):
-            own, label = np.uint64(first + codes[row]), np.uint64(labels[row])
-            if first + codes[row] < end:
+            own, label = codes[row], np.uint64(labels[row])
+            if own < len(levels):
                 weight[position, label] += weights[row]
                 mean[position, label] += weights[row] * rounded[own]
         for other in range(weight.shape[1]):
             if weight[position, other] > 0:
                 mean[position, other] /= weight[position, other]
         for row in range(len(codes)):  # in steps, whose squares cannot overflow
-            own, label = np.uint64(first + codes[row]), np.uint64(labels[row])
-            if first + codes[row] < end:
+            own, label = codes[row], np.uint64(labels[row])
+            if own < len(levels):
                 distance = (rounded[own] - mean[position, label]) * (1 / (step * SHRINK))
                 deviation[position, label] += weights[row] * distance * distance
         for other in range(weight.shape[1]):

@@ -1,6 +1,5 @@
 from dataclasses import dataclass
-from functools import cached_property, partial
-from typing import Any
+from functools import partial
 
 import numpy as np
 
@@ -53,9 +52,9 @@ class XGBoostLearner(Learner):
             settings |= {"objective": "multi:softprob", "num_class": int(labels.max()) + 1}
         else:
             settings |= {"objective": "binary:logistic"}
-        if len(train.columns) > len(train):  # a histogram then costs more to keep than to make
+        if len(train.columns) > len(train):  # a histogram is large, and quick to make
             settings |= {"max_cached_hist_node": 2}
-        data = _Matrix(
+        data = xgboost.QuantileDMatrix(
             train.by_row,
             labels,
             weight=train.weights,
@@ -63,18 +62,15 @@ class XGBoostLearner(Learner):
             enable_categorical=True,
             nthread=1,
         )
-        booster = xgboost.train(settings, data, self.n_estimators)
+        booster = _Booster(settings, [data])
+        for number in range(self.n_estimators):
+            booster.update(data, number)
         return XGBoostModel(np.frombuffer(booster.save_raw("ubj"), dtype=np.uint8))
 
 
-class _Matrix(xgboost.QuantileDMatrix):
-    """XGBoost reads the columns' types back in every round, which is slow on a wide table."""
-
-    @cached_property
-    def _types(self) -> Any:
-        return super().feature_types
-
-    feature_types = xgboost.DMatrix.feature_types.getter(lambda self: self._types)  # type: ignore[attr-defined]
+class _Booster(xgboost.Booster):
+    def _assign_dmatrix_features(self, data: xgboost.DMatrix) -> None:
+        """Each round would read back every column's type, which is slow on a wide table."""
 
 
 @dataclass(frozen=True, eq=False)
