@@ -187,7 +187,7 @@ def test_a_folder_of_the_first_release_goes_on_in_full(tmp_path):
 
 @pytest.mark.parametrize(
     "options",
-    [{}, {"holdout": 0.3}, {"site": "ward"}, {"time": "day"}, {"test": cohort(3_000, seed=1)}],
+    [{}, {"holdout": 0.4}, {"site": "ward"}, {"time": "day"}, {"test": cohort(5_000, seed=1)}],
     ids=lambda options: "".join(options) or "folds",
 )
 def test_samples_keep_apart_what_the_splits_do(options):
@@ -200,7 +200,7 @@ def test_samples_keep_apart_what_the_splits_do(options):
     experiment = Experiment.of({"data": [frame], "target": "ill", **options})
     (dataset,) = open_datasets(experiment)
     record = DatasetRecord.of(dataset, experiment)
-    sampler, smaller = Sampler(record, 1), set()
+    sampler, smaller = Sampler(dataset, record, 1), set()
     for size in chain(*sampler.sizes(4)):
         sample = sampler.sample(size)
         for fold in range(len(sample.splits)):
@@ -212,3 +212,15 @@ def test_samples_keep_apart_what_the_splits_do(options):
             for split in np.unique(record.splits.fold_of_row[0, test]):
                 assert split >= 0 and np.isin(train, record.splits.train(split)).all()
         assert smaller <= (smaller := set(sample.source_rows.tolist()))
+
+
+def test_a_small_test_table_has_no_part_in_choosing_the_finalists():
+    test = cohort(500, seed=1)
+    first, second = (
+        compare(test=test.assign(ill=labels), folds=None)
+        for labels in (test.ill, test.ill[::-1].array)
+    )
+    assert first.summary.roc_auc[0] > 0.7 > second.summary.roc_auc[0]
+    screened = [table(each).query("status == 'screened'").iloc[:, 5:] for each in (first, second)]
+    pd.testing.assert_frame_equal(*screened)
+    assert "samples of the training rows" in " ".join(repr(first).split())

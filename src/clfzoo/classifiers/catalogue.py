@@ -9,7 +9,7 @@ STUDY = ("study", *DEFAULT)
 WEKA = ("weka", *STUDY)
 EXPLORER = ("explorer",)  # its members run under their Weka names, with Weka's defaults
 
-LOGISTIC_GROWTH = Growth(columns=1.2, categories=0.45, classes=1.1)
+LOGISTIC_GROWTH = Growth(columns=1.2, categories=0.4, classes=1.4)
 
 LIGHTGBM = (
     "G. Ke, Q. Meng, T. Finley, T. Wang, W. Chen, W. Ma, Q. Ye and T.-Y. Liu (2017). "

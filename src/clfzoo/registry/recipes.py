@@ -134,6 +134,8 @@ class ClassifierRecipe(Recipe[ClassifierSpec]):
             * max(shape.n_inputs / max(shape.n_columns, 1), 1) ** growth.categories
             * max(shape.n_classes - 1, 1) ** growth.classes
         )
+        if n_scores := self.spec.stacks * shape.n_classes:
+            shape = shape._replace(n_columns=n_scores, n_inputs=n_scores)
         inside = [each for each in self.parts() if isinstance(each, ClassifierRecipe)]
         return own + self.spec.fits * sum(each.estimated_seconds(shape) for each in inside)
 

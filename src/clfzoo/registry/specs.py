@@ -125,6 +125,8 @@ class ClassifierSpec(Spec):
         How it grows with the columns, their categories and the classes.
     fits : int, default=1
         How often a wrapper fits its learner, on top of its own cost.
+    stacks : int, default=0
+        Above 0, that learner sees the class scores of this many classifiers, and not the columns.
     """
 
     family: str = ""
@@ -143,6 +145,7 @@ class ClassifierSpec(Spec):
     quadratic: bool = False
     growth: Growth = Growth()
     fits: int = 1
+    stacks: int = 0
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from clfzoo.data.notes import counted
 from clfzoo.evaluation.comparison import Comparison
 from clfzoo.evaluation.records import DatasetRecord, Entry
+from clfzoo.evaluation.screening.samples import spares_test_rows
 from clfzoo.report.text import listed
 from clfzoo.report.wording import title_of
 from clfzoo.weka.shortening import without_packages
@@ -31,9 +32,10 @@ def might_have_won(comparison: Comparison, record: DatasetRecord) -> list[str]:
 def explanation(comparison: Comparison, record: DatasetRecord) -> str:
     """What the scores of the screened mean, and how to get better ones."""
     count, measure = len(_names(comparison.screened(record))), _measure(comparison, record)
+    samples = "samples of the training rows" if spares_test_rows(record) else "samples"
     return (
         f"To save time, {counted(count, 'classifier')} {'was' if count == 1 else 'were'} trained"
-        f" and tested only on samples, which showed who was on course for the best {measure}."
+        f" and tested only on {samples}, which showed who was on course for the best {measure}."
         " These scores are rougher than the finalists', and most would rise with more rows, so they"
         " are not ranked. To run a classifier on all rows, name it after -c. --full runs them all."
     )
@@ -53,9 +55,12 @@ def method(comparison: Comparison, record: DatasetRecord) -> str:
     finalists, untried = _names(comparison.finished(record)), might_have_won(comparison, record)
     samples = [entry.scored.dataset for entry in screened]
     fits = "fitted once, to" if len(samples[0].splits) == 1 else "fitted twice, each time to"
+    source = "within the same training and test rows"
+    if spares_test_rows(record):
+        source = "from the training rows alone"
     sentences = [
         f"{f'In {record.name}, w' if len(comparison.datasets) > 1 else 'W'}e first screened the"
-        " classifiers on growing stratified samples, drawn within the same training and test rows.",
+        f" classifiers on growing stratified samples, drawn {source}.",
         f"Those with the best prospect of the best {_measure(comparison, record)} for their"
         " computing cost went on, judged by their scores and how fast those rose with more rows.",
         f"The finalists, which ran on all rows, were {_all_of(finalists)}." * bool(finalists),

@@ -1,5 +1,6 @@
 """Run a large table's classifiers on growing samples, and stop those that are not worth more."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import pairwise
@@ -10,14 +11,14 @@ from clfzoo.evaluation.experiment import Experiment
 from clfzoo.evaluation.options import LARGE_ROWS
 from clfzoo.evaluation.records import DatasetRecord, Entry, Run, Stop
 from clfzoo.evaluation.screening.prospects import Bid, Prospect, chosen, could_win, prospects_of
-from clfzoo.evaluation.screening.samples import Sampler, on_test_rows_of
+from clfzoo.evaluation.screening.samples import Sampler, on_test_rows_of, spares_test_rows
 from clfzoo.registry import MeasureSpec, Shape, resolve_classifier
 from clfzoo.runner.schedule import Job
 from clfzoo.runner.tasks import Workload
 
 # What a round may cost: as many fits of a random forest to all rows, or these seconds if more.
-_SAMPLE_FORESTS, _SAMPLE_SECONDS = 5, 8.0
-_FINAL_FORESTS, _FINAL_SECONDS = 20, 20.0  # for ten folds
+_SAMPLE_FORESTS, _SAMPLE_SECONDS = 5, 5.0
+_FINAL_FORESTS, _FINAL_SECONDS = 20, 12.0  # for ten folds
 _LATECOMERS = 8  # one that the first round cannot afford gets this part of a round, on fewer rows
 _LONGEST_FIT = 100.0  # estimated seconds: a third of the default time limit
 
@@ -46,7 +47,7 @@ class Screening:
         """Leave only the finalists' jobs unstopped."""
         if not self._is_worthwhile():
             return
-        sampler = Sampler(self._record, self._experiment.seed)
+        sampler = Sampler(self._workload.dataset, self._record, self._experiment.seed)
         small, sizes = sampler.sizes(self._workload.shape.n_inputs)
         self._sizes = small + sizes
         samples = [*map(sampler.sample, sizes)]
@@ -145,9 +146,12 @@ class Screening:
 
     def _set_against(self, winner: Entry) -> None:
         """Set each one's prospect against what the winner scored on the same test rows."""
+        if spares_test_rows(self._record):
+            winner = next(tried[-1] for job, tried in self._tried.items() if job.entry is winner)
+        reach = (winner.dataset.sample_size or math.inf) if winner.status == "ok" else 0
         by_sample: dict[DatasetRecord, list[Job]] = {}
         for job in self._tried:
-            if job.entry.status == "screened":
+            if job.entry.status == "screened" and job.entry.scored.dataset.sample_size <= reach:
                 by_sample.setdefault(job.entry.scored.dataset, []).append(job)
         for sample, jobs in by_sample.items():
             *prospects, best = self._prospects(jobs, on_test_rows_of(sample, winner))

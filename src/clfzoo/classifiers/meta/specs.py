@@ -53,7 +53,8 @@ STACKING = built_in(
     citation="D. H. Wolpert (1992). Stacked generalization. Neural Networks 5, 241-259.",
     wrapper=True,
     cost=0.0015,
-    growth=Growth(categories=0.2, classes=0.6),
+    growth=Growth(categories=0.2, classes=1),
+    stacks=4,
     quadratic=True,
 )
 KMEANS = built_in(

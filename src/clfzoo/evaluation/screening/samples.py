@@ -10,9 +10,11 @@ from functools import cached_property
 
 import numpy as np
 
-from clfzoo.arrays import Flags, Ints
+from clfzoo.arrays import Ints
 from clfzoo.core.learner import Prediction
+from clfzoo.core.sample import Sample
 from clfzoo.core.splits import UNTESTED, Splits
+from clfzoo.data.dataset import Dataset
 from clfzoo.evaluation.records import DatasetRecord, Entry, FoldResult
 
 STEP = 4  # each sample trains on this many times the rows of the last
@@ -29,11 +31,11 @@ _ASSURED = 2  # rows of each class that a sample takes before any other
 class Sampler:
     """Draws stratified samples, each of which holds the smaller ones.
 
-    The folds are merged into two, so a sample costs two fits. With one split it costs one.
+    The folds are merged into two, so a sample costs two fits at most.
     """
 
-    def __init__(self, record: DatasetRecord, seed: int) -> None:
-        self._record, self._seed = record, seed
+    def __init__(self, dataset: Dataset, record: DatasetRecord, seed: int) -> None:
+        self._dataset, self._record, self._seed = dataset, record, seed
         self._case_share = max(1 - np.bincount(record.labels).max() / len(record.labels), 1e-9)
 
     def sizes(self, n_inputs: int) -> tuple[list[int], list[int]]:
@@ -73,33 +75,44 @@ class Sampler:
         )
 
     def _share_tested(self, size: int) -> float:
-        """At most half of many test rows, so that the others have no part in the choice."""
-        available = len(self._record.tested_rows)
+        """At most half, so that the other test rows have no part in the choice."""
+        available = sum(len(testing) for _, testing in self._queues)
         wanted = max(2 * size, _TESTED_ROWS, _TESTED_CASES / self._case_share)
-        return min(wanted / available, max(0.5, _TESTED_ROWS / 2 / available), 1)
+        return min(wanted / available, 0.5)
 
     @cached_property
     def _queues(self) -> list[tuple[Ints, Ints]]:
-        """For each merged fold, its training and its test rows, in the order of their taking."""
-        record = self._record
-        turns = np.random.default_rng([self._seed, STEP, 0]).permutation(len(record.labels))
-        halves = np.array_split(np.arange(record.splits.n_folds), min(record.splits.n_folds, 2))
-        queues = []
-        for folds in halves:
-            trained, tested = _merged(record.splits, folds)
-            if len(np.unique(record.labels[trained])) < 2:  # as when each site has one class
-                trained, tested = _merged(record.splits, folds[:1])
-            queues.append(
-                (
-                    _stratified(trained, record.labels, turns),
-                    _stratified(tested, record.labels, turns),
-                )
-            )
-        return queues
+        """For each fold, its training and its test rows, in the order of their taking."""
+        labels = self._record.labels
+        turns = np.random.default_rng([self._seed, STEP, 0]).permutation(len(labels))
+        folds = (spares_test_rows(self._record) and self._inner_folds()) or self._merged_folds()
+        return [(_stratified(a, labels, turns), _stratified(b, labels, turns)) for a, b in folds]
+
+    def _merged_folds(self) -> list[tuple[Ints, Ints]]:
+        splits, folds = self._record.splits, []
+        for half in np.array_split(np.arange(splits.n_folds), min(splits.n_folds, 2)):
+            trained, tested = _merged(splits, half)
+            if len(np.unique(self._record.labels[trained])) < 2:  # as when each site has one class
+                trained, tested = _merged(splits, half[:1])
+            folds.append((trained, tested))
+        return folds
+
+    def _inner_folds(self) -> list[tuple[Ints, Ints]]:
+        training = Sample.of(self._dataset).take(self._record.splits.train(0))
+        folds = training.inner_folds(2, self._seed)
+        return [(part.index, training.index[held_out]) for part, held_out in folds]
+
+
+def spares_test_rows(record: DatasetRecord) -> bool:
+    """Whether samples come from the training rows alone.
+
+    Finalists that were chosen on a small test set would owe much of their scores there to luck.
+    """
+    return len(record.splits) == 1 and len(record.tested_rows) < _TESTED_ROWS
 
 
 def on_test_rows_of(sample: DatasetRecord, entry: Entry) -> Entry:
-    """An entry of a larger sample, or of the whole table, with only its answers on these rows."""
+    """An entry that was tested on all of a sample's test rows, with only its answers on those."""
     record, folds = entry.dataset, range(entry.dataset.splits.n_folds)
     rows = np.concatenate([record.test_rows[fold] for fold in folds])
     rows = record.source_rows[rows] if record.sample_size else rows
@@ -117,16 +130,15 @@ def on_test_rows_of(sample: DatasetRecord, entry: Entry) -> Entry:
     return replace(entry, dataset=sample, folds=dict(enumerate(map(result, sample.test_rows))))
 
 
-def _merged(splits: Splits, folds: Ints) -> tuple[Flags, Flags]:
+def _merged(splits: Splits, folds: Ints) -> tuple[Ints, Ints]:
     """The rows that all these folds train on, and those that any of them tests."""
     tested = np.isin(splits.fold_of_row[0], folds)
     trained = ~tested if splits.trained is None else splits.trained[folds].all(axis=0)
-    return np.asarray(trained), tested
+    return np.flatnonzero(trained), np.flatnonzero(tested)
 
 
-def _stratified(is_member: Flags, labels: Ints, turns: Ints) -> Ints:
+def _stratified(rows: Ints, labels: Ints, turns: Ints) -> Ints:
     """These rows, in an order whose every beginning has the classes in proportion."""
-    rows = np.flatnonzero(is_member)
     rows = rows[np.argsort(labels[rows] * len(turns) + turns[rows])]
     sizes = np.bincount(labels[rows])
     rank = np.arange(len(rows)) - (sizes.cumsum() - sizes)[labels[rows]]
