@@ -11,7 +11,7 @@ import clfzoo
 from clfzoo.registry import registry
 from docs import write_examples
 from docs.reference_pages import api
-from docs.write_examples import BLOCK, DOCS, NOTEBOOK, TUTORIAL
+from docs.write_examples import BLOCK, DOCS, TUTORIAL
 
 DECIMAL = r"-?\d+\.\d+(?:e-\d+)?"
 GUIDES = ["comparing", "steps", "models", "report", "weka", "python"]
@@ -47,8 +47,11 @@ def test_the_notebook_runs_in_jupyter_without_a_warning(tmp_path):
     cells = write_examples.executed_notebook(tmp_path).cells
     outputs = [output for cell in cells for output in cell.get("outputs", ())]
     assert not [output for output in outputs if output.get("name") == "stderr"]
-    assert any("could also be the best" in o.get("data", {}).get("text/html", "") for o in outputs)
-    assert repr(clfzoo.load_model(tmp_path / "best.model")) in NOTEBOOK.read_text("utf-8")
+    shown = [output.get("data", {}) for output in outputs]
+    assert any("could also be the best" in each.get("text/html", "") for each in shown)
+    assert any(re.match("(?s)auto: .*Expect.*Findings", each["text/plain"]) for each in shown)
+    assert any("image/png" in each for each in shown)
+    assert clfzoo.load_model(tmp_path / "best.model").classes == ("benign", "malignant")
 
 
 @pytest.mark.parametrize("guide", GUIDES)

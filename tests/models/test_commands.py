@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import pandas as pd
 import pytest
 
-from clfzoo import load_model
+from clfzoo import InputError, load_model, train
 from clfzoo.cli import invoke
 from tests.samples import mixed_frame
 
@@ -70,3 +70,8 @@ def test_explain_writes_only_where_asked_and_keeps_names_text(run):
     assert run("explain m d.csv --rows 5 --row 3 -o plots")[0] == 0
     for name in ("bar", "beeswarm", "row-3"):
         assert ODD in "".join(ElementTree.parse(f"plots/shap-{name}.svg").getroot().itertext())
+
+
+def test_a_column_in_the_classifiers_place_is_pointed_to_target(table):
+    with pytest.raises(InputError, match="write target='y'"):
+        train(table, "y")

@@ -28,6 +28,7 @@ from clfzoo.models.predictor import Predictor
 from clfzoo.models.saving import graphviz_destination, read_model, save_model
 from clfzoo.options import options_of, takes_options
 from clfzoo.report.models import expectation_text, model_text
+from clfzoo.report.text import harmless
 
 if TYPE_CHECKING:
     from clfzoo.models.evaluating import Evaluation
@@ -245,6 +246,11 @@ class TrainedModel(Predictor):
 
     def __str__(self) -> str:
         return self.describe() or repr(self)
+
+    def _repr_pretty_(self, printer: Any, _: bool) -> None:
+        """A notebook shows all that `clfzoo train` does, so that no finding goes unseen."""
+        findings = [f"• {harmless(finding.message)}" for finding in self.findings]
+        printer.text("\n".join([self.summary(), *["\nFindings"] * bool(findings), *findings]))
 
 
 def load_model(path: str | os.PathLike[str], *, trust: Any = ()) -> TrainedModel:

@@ -81,7 +81,12 @@ def train(
         raise InputError("--dataset chooses among those of a run folder.")
     classifier = DEFAULT_CLASSIFIER if classifier is None else classifier
     experiment = Experiment.of(options | {"data": [data], "classifiers": [classifier]})
-    _, *others = candidates_of(experiment)
+    try:
+        _, *others = candidates_of(experiment)
+    except InputError:
+        if isinstance(classifier, str) and classifier in getattr(data, "columns", ()):
+            raise InputError(f"To predict the column, write target={classifier!r}.") from None
+        raise
     if others:
         raise InputError(
             f"A model holds one classifier, and {classifier!r} names {len(others) + 1}. "

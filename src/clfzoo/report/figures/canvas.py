@@ -73,6 +73,14 @@ class Chart(NamedTuple):
         return cls(name, title, caption, cast(Figure, draw(WIDTH)), draw(NARROW))
 
 
+class _NotebookFigure(Figure):
+    """A notebook draws a plain Figure only once pyplot has set up its backend."""
+
+    def _repr_png_(self) -> bytes:
+        with styled():
+            return files_of(self)["png"]
+
+
 class _SpacedTicks(AutoLocator):
     """As many round numbers as have room on an x axis, however many digits they need."""
 
@@ -138,7 +146,7 @@ def axes_at(figure: Figure, left: float, bottom: float, width: float, height: fl
 
 def sheet(height: float, width: float = WIDTH) -> tuple[Figure, Axes]:
     """A figure to draw on in inches, from its top left corner. Axes for each panel are slow."""
-    figure = Figure(figsize=(width, height))
+    figure = _NotebookFigure(figsize=(width, height))
     axes = axes_at(figure, 0, 0, width, height)
     axes.set(xlim=(0, width), ylim=(height, 0))
     axes.set_axis_off()
@@ -158,7 +166,7 @@ def rows_of(
     # The 4% are for a figure that its user draws, with hinting.
     left, height = max(1.04 * width_of(labels) + 0.1, 0.3), row * (len(labels) + 0.6)
     across = width - left - 0.28
-    figure = Figure(figsize=(width, height + 0.6))
+    figure = _NotebookFigure(figsize=(width, height + 0.6))
     axes = axes_at(figure, left, 0.5, across, height)
     axes.set(ylim=(len(labels) - 0.2, -0.8), yticks=[], xlabel=fitted([quantity], width - 0.2)[0])
     overhang = max(0, width_of([axes.get_xlabel()]) / 2 - across / 2 - 0.2)
