@@ -1,19 +1,16 @@
 """Logistic regression with the lasso's or the elastic net's penalty.
 
 As in glmnet (Friedman, Hastie and Tibshirani, 2010), each Newton step is a penalised least-squares
-fit, here by scikit-learn's coordinate descent. Its LogisticRegressionCV would scale the columns on
-all the rows, and tries a grid that ignores them.
+fit by coordinate descent. scikit-learn's LogisticRegressionCV would scale the columns on all the
+rows, and tries a grid that ignores them.
 """
 
-import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
-from sklearn import config_context
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.linear_model import enet_path
 
 from clfzoo.arrays import Flags, Floats, softmax
 from clfzoo.classifiers.functions.coefficients import without_intervals
@@ -23,10 +20,16 @@ from clfzoo.core.learner import Learner
 from clfzoo.core.numeric import encode_training
 from clfzoo.core.parameters import parameter
 from clfzoo.core.sample import Sample
+from clfzoo.kernels.jit import lean_kernel, routine
+from clfzoo.kernels.sums import dot
 
 PATH = np.geomspace(1, 1e-3, 16)  # as shares of the least penalty that drops every term
 PATIENCE = 2  # penalties in a row that do no better
 MAX_STEPS = 30
+MAX_SWEEPS = 100  # over the terms, in one step
+SETTLED = (
+    1e-7  # a sweep in which no slope moves the log-odds by more, as a mean square, is the last
+)
 MAX_MOVE = 1.0  # in a row's log-odds, at one step
 TOLERANCE = 1e-3  # on the change in a probability
 MIN_CURVATURE = 1e-3  # bounds the step for a row that is surely right or wrong
@@ -118,19 +121,20 @@ def _path(train: Sample, penalties: Floats, l1_share: float) -> Iterator[Logisti
     seen = np.flatnonzero(train.class_weights)
     coefficients = np.zeros((len(seen), 1 + terms.shape[1]))
     coefficients[:, 0] = np.log(train.class_weights[seen])
+    by_term = np.ascontiguousarray(terms.T)
     slopes, chances = coefficients[:, 1:], np.zeros((train.n_classes, len(train)))
     is_own, shares = seen[:, None] == train.labels, train.weights / train.weights.sum()
     for penalty in penalties:
         solved = np.zeros(terms.shape[1], dtype=np.bool_)
         while len(seen) > 1:
-            chances[seen] = softmax(slopes @ terms.T + coefficients[:, :1])
+            chances[seen] = softmax(slopes @ by_term + coefficients[:, :1])
             wanted = _pull(terms, train, chances) > penalty * l1_share * (1 + 1e-9)
             if not ((wanted | slopes.any(axis=0)) & ~solved).any():
                 break
             solved |= wanted | slopes.any(axis=0)
             used = np.append(True, solved)
             coefficients[:, used] = _solve(
-                terms.T[solved], is_own, shares, coefficients[:, used], penalty, l1_share
+                by_term[solved], is_own, shares, coefficients[:, used], penalty, l1_share
             )
         yield LogisticModel(encoder, coefficients[:-1] - coefficients[-1], seen, train.n_classes)
 
@@ -145,27 +149,17 @@ def _solve(
     terms: Floats, is_own: Flags, shares: Floats, start: Floats, penalty: float, l1_share: float
 ) -> Floats:
     """Refit each class's intercept and slopes in turn. Of two classes, the first stays as it is."""
-    found, n_rows = start.copy(), len(shares)
+    found = start.copy(order="C")
     scores = found[:, 1:] @ terms + found[:, :1]
     chances = softmax(scores.copy())
-    settings = {"alphas": [penalty], "l1_ratio": l1_share, "check_input": False, "max_iter": 100}
+    l1, l2, moments = penalty * l1_share, penalty * (1 - l1_share), np.empty((len(terms), 2))
     for _ in range(MAX_STEPS):
         before = chances
         for k in range(len(found) == 2, len(found)):
             curvature = np.maximum(chances[k] * (1 - chances[k]), MIN_CURVATURE)
-            weights, response = shares * curvature, scores[k] + (is_own[k] - chances[k]) / curvature
-            # Centred and scaled so, the weighted fit with an intercept is a plain one without.
-            centres, level = terms @ weights / weights.sum(), response @ weights / weights.sum()
-            roots = np.sqrt(n_rows * weights)
-            X, y = ((terms - centres[:, None]) * roots).T, (response - level) * roots
-            with (
-                warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
-                config_context(skip_parameter_validation=True),
-            ):
-                slopes = enet_path(
-                    X, y, precompute=False, coef_init=found[k, 1:].copy(), **settings
-                )[1]
-            step = np.append(level - centres @ slopes, slopes) - found[k]
+            fitted, pulls = found[k].copy(), shares * (is_own[k] - chances[k])
+            _least_squares(terms, shares * curvature, pulls, l1, l2, moments, fitted)
+            step = fitted - found[k]
             move = step[1:] @ terms + step[0]
             # Far from here the parabola is a poor guide, and a full step can diverge.
             share = MAX_MOVE / max(np.abs(move[curvature > MIN_CURVATURE]).max(initial=0), MAX_MOVE)
@@ -175,3 +169,57 @@ def _solve(
         if np.abs(chances - before).max() < TOLERANCE:
             break
     return found
+
+
+@lean_kernel
+def _least_squares(
+    terms: Floats,
+    weights: Floats,
+    pulls: Floats,
+    l1: float,
+    l2: float,
+    moments: Floats,
+    fitted: Floats,
+) -> None:
+    """Move the intercept and the slopes in `fitted` to the penalised fit, a slope at a time.
+
+    `pulls` are the rows' residuals times their weights. Each term is centred on its weighted mean,
+    so that they keep a sum of 0. Naive twin: scikit-learn's solver, in test_lasso.py.
+    """
+    total = level = 0.0
+    for row in range(len(weights)):
+        total, level = total + weights[row], level + pulls[row]
+    for row in range(len(weights)):
+        pulls[row] -= weights[row] * (level / total)
+    fitted[0] += level / total
+    for term in range(len(terms)):
+        moments[term, 0] = np.nan  # until the term is used
+    for _ in range(MAX_SWEEPS):
+        largest = 0.0
+        for term in range(len(terms)):
+            cells, slope = terms[term], fitted[1 + term]
+            pull = dot(pulls, cells)
+            if not slope and abs(pull) <= l1:
+                continue
+            if np.isnan(moments[term, 0]):
+                moments[term, 0] = dot(weights, cells) / total
+                moments[term, 1] = _spread(cells, weights, moments[term, 0])
+            centre, spread = moments[term, 0], moments[term, 1]
+            pull += spread * slope
+            shrunk = pull - l1 if pull > l1 else pull + l1 if pull < -l1 else 0.0
+            fitted[1 + term] = shrunk / (spread + l2) if shrunk else 0.0
+            change = fitted[1 + term] - slope
+            fitted[0] -= change * centre
+            for row in range(len(cells)):
+                pulls[row] -= change * weights[row] * (cells[row] - centre)
+            largest = max(largest, spread * change * change)
+        if largest < SETTLED * total:
+            return
+
+
+@partial(routine, fastmath={"reassoc", "contract"})
+def _spread(cells: Floats, weights: Floats, centre: float) -> float:
+    total = 0.0
+    for row in range(len(cells)):
+        total += weights[row] * (cells[row] - centre) * (cells[row] - centre)
+    return total
