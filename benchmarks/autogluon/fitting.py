@@ -4,6 +4,7 @@ import json
 import sys
 import tempfile
 import time
+import warnings
 from pathlib import Path
 
 import pandas as pd
@@ -20,7 +21,7 @@ SETTINGS = {
 }
 
 
-def fit(folder):
+def fit(folder, setting):
     train, test = (pd.read_parquet(folder / f"{part}.parquet") for part in ("train", "test"))
     n_classes = train.label.nunique()
     with tempfile.TemporaryDirectory() as scratch:
@@ -31,7 +32,7 @@ def fit(folder):
             eval_metric="roc_auc" if n_classes == 2 else "log_loss",
             path=Path(scratch) / "models",
             verbosity=0,
-        ).fit(train, num_cpus=1, num_gpus=0, **SETTINGS[folder.parent.name])
+        ).fit(train, num_cpus=1, num_gpus=0, **SETTINGS[setting])
         probabilities = predictor.predict_proba(test.drop(columns="label"))
         return {
             "seconds": time.process_time() - start,
@@ -43,6 +44,8 @@ def fit(folder):
 if __name__ == "__main__":
     torch.set_num_threads(1)
     folders = [Path(name) for name in sys.argv[1:]]
-    fit(folders[0])  # its imports are not timed, nor are ours
+    warnings.simplefilter("ignore")
+    smallest = min(folders, key=lambda folder: (folder / "train.parquet").stat().st_size)
+    fit(smallest, "default")  # its imports are not timed, nor are ours
     for folder in folders:
-        (folder / "result.json").write_text(json.dumps(fit(folder)))
+        (folder / "result.json").write_text(json.dumps(fit(folder, folder.parent.name)))
