@@ -177,3 +177,8 @@ def test_one_group_cannot_be_validated_and_still_gives_a_model():
     X, y = mixed_frame(60)
     train = sample_of(X, y, groups=np.zeros(60, dtype=np.int64))
     assert (Auto().learn(train, 0).predict(train).labels == y).mean() > 0.7
+
+
+def test_it_says_which_columns_its_folds_selected():
+    summary = clfzoo.train(*mixed_frame(200), "auto:effort=0.25", steps="cfs").summary()
+    assert "in how many folds: dose (3)" in summary and "noise" not in summary

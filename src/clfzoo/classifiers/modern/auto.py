@@ -1,5 +1,6 @@
 """An ensemble that chooses and weights its own members."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -19,7 +20,7 @@ from clfzoo.core.parameters import parameter
 from clfzoo.core.sample import Rows, Sample
 from clfzoo.core.step import RefitsSteps, Transform, prepare_steps, transformed
 from clfzoo.data.dataset import Schema
-from clfzoo.data.notes import counted, printable
+from clfzoo.data.notes import counted, listing, printable
 from clfzoo.errors import InputError, notify
 
 EFFORTS = {"low": 0.5, "medium": 1, "high": 3}
@@ -118,8 +119,18 @@ class AutoModel(Model):
                 "",
                 f"{'Member':<{width}}  Weight  Log loss by itself (lower is better)",
                 *(f"{name:<{width}}  {weight:6.0%}  {loss:8.3f}" for (name, weight), loss in rows),
+                *self._selections(),
             ]
         )
+
+    def _selections(self) -> list[str]:
+        """Each fold's steps choose their own columns."""
+        kept: Counter[str] = Counter()
+        for transforms in self.transforms:
+            details = {key: value for each in transforms for key, value in each.details().items()}
+            kept.update(details.get("selected", ()))
+        names = [f"{name} ({count})" for name, count in kept.most_common()]
+        return ["", f"Columns selected, and in how many folds: {listing(names, 50)}"] * bool(names)
 
 
 def _heaviest_first(row: tuple[tuple[str, float], float]) -> tuple[float, float]:

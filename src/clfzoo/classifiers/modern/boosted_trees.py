@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import partial
 
-import lightgbm
 import numpy as np
 
 from clfzoo.arrays import Floats
@@ -26,6 +25,10 @@ from clfzoo.core.learner import Model
 from clfzoo.core.parameters import parameter
 from clfzoo.core.sample import Sample
 from clfzoo.core.single_precision import SinglePrecisionModel, scale_factors, scaled
+from clfzoo.errors import needing_openmp
+
+with needing_openmp("LightGBM"):
+    import lightgbm
 
 ROUNDS_IN_STEP = 5
 

@@ -1,11 +1,11 @@
 """The inner folds that all the members share."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
 
-from clfzoo.arrays import Floats, Ints
+from clfzoo.arrays import Floats
 from clfzoo.core.sample import Rows, Sample
 
 LEAST_PROBABILITY = 1e-12
@@ -24,10 +24,6 @@ class Fold:
         """The log loss, summed over the held-out rows."""
         own = probabilities[np.arange(len(self.test)), self.held_out.labels]
         return float(-self.held_out.weights @ np.log(np.maximum(own, LEAST_PROBABILITY)))
-
-    def with_columns(self, columns: Ints) -> "Fold":
-        train, test = self.train.with_columns(columns), self.test.with_columns(columns)
-        return replace(self, train=train, test=test)
 
 
 def folds_of(train: Sample, n_folds: int, seed: int) -> list[Fold]:

@@ -1,6 +1,7 @@
 """Which members `auto` tries. It goes by the table's size and the effort, never by the clock."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -31,11 +32,15 @@ class Member(NamedTuple):
 
     def cross_fit(self, folds: Sequence[Fold], seed: int) -> CrossFit:
         learner = learner_of(self.classifier)
-        if self.top is None or all(len(fold.train.columns) <= self.top for fold in folds):
-            return cross_fit(learner, folds, seed)
-        kept = [np.sort(_strongest_first(fold.train)[: self.top]) for fold in folds]
-        models, predictions = cross_fit(learner, list(map(Fold.with_columns, folds, kept)), seed)
-        return CrossFit(list(map(SubspaceModel, kept, models)), predictions)
+        try:
+            if self.top is None or all(len(fold.train.columns) <= self.top for fold in folds):
+                return cross_fit(learner, folds, seed)
+            kept, narrowed = zip(*(_narrowed(fold, self.top) for fold in folds), strict=True)
+            models, predictions = cross_fit(learner, narrowed, seed)
+            return CrossFit(list(map(SubspaceModel, kept, models)), predictions)
+        finally:
+            for fold in folds:
+                fold.train.release()  # or every member's copies of the rows would pile up
 
 
 class Plan(NamedTuple):
@@ -96,6 +101,13 @@ def _name_of(classifier: Any) -> str:
     return type(inner).__name__.removesuffix("Learner")
 
 
+def _narrowed(fold: Fold, top: int) -> tuple[Ints, Fold]:
+    kept = np.sort(_strongest_first(fold.train)[:top])
+    narrowed = replace(fold, train=fold.train.with_columns(kept), test=fold.test.with_columns(kept))
+    fold.train.release()
+    return kept, narrowed
+
+
 def _strongest_first(train: Sample) -> Ints:
     """The columns, by the share of their variance that lies between the classes."""
 
@@ -107,4 +119,4 @@ def _strongest_first(train: Sample) -> Ints:
         np.maximum.at(strengths, encoder.source, (totals > 0) / totals.clip(1e-300) @ sums**2)
         return np.argsort(-strengths, kind="stable")
 
-    return train.shared("strongest columns", rank)
+    return train.shared("strongest columns", rank, keep=True)
