@@ -22,7 +22,14 @@ COMPARE = [sys.executable, "-m", "clfzoo", "compare", "pima"]
 def started(folder, *arguments):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     command = [*COMPARE, *map(str, arguments)]
-    return subprocess.Popen(command, env=folder.env, start_new_session=True, **pipes)
+    return subprocess.Popen(command, env=folder.env, preexec_fn=as_in_a_terminal, **pipes)
+
+
+def as_in_a_terminal():
+    """`nohup` and a shell's `&` hand down deafness to these signals."""
+    os.setsid()
+    for each in (signal.SIGHUP, signal.SIGINT):
+        signal.signal(each, signal.SIG_DFL)
 
 
 def all_gone(processes):
