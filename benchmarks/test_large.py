@@ -64,7 +64,7 @@ def measured(*arguments):
             family = [process, *process.children(recursive=True)]
             seconds |= {each.pid: sum(each.cpu_times()[:2]) for each in family}
             peak = max(peak, sum(each.memory_full_info().pss for each in family))
-        time.sleep(0.2)
+        time.sleep(0.3)
     assert process.returncode == 0
     with process.stdout as output:
         return Usage(output.read(), sum(seconds.values()), time.perf_counter() - start, peak)

@@ -9,6 +9,7 @@ import psutil
 import pytest
 
 import clfzoo
+from tests.evaluation import test_screening as large
 from tests.evaluation.test_natural_splits import cohort, with_dates, with_sites
 from tests.misbehaving import Aborts, Dawdles, Hangs, fits_in, installed_in, wait_until
 
@@ -96,3 +97,12 @@ def test_a_cluster_tests_by_site_in_time_and_on_another_table(cluster):
         remote = clfzoo.compare(table, cluster=cluster.address, **options)
         local = clfzoo.compare(table, jobs=1, **options)
         pd.testing.assert_frame_equal(remote.predictions, local.predictions)
+
+
+def test_a_cluster_screens_a_large_table_as_one_machine_does(cluster, monkeypatch):
+    monkeypatch.setattr("clfzoo.runner.screening._SAMPLE_SECONDS", 0.01)
+    there, here = (
+        large.table(large.compare(cluster=each, jobs=None)) for each in (cluster.address, None)
+    )
+    assert "screened" in set(there.status)
+    pd.testing.assert_frame_equal(there, here)

@@ -18,6 +18,7 @@ from clfzoo.report.methods import methods_of
 from clfzoo.report.paper import paper_sheet
 from clfzoo.runner import screening
 from clfzoo.runner.runner import Watcher
+from tests.plugins.installing import site  # noqa: F401 - a fixture
 
 N_ROWS = 12_000
 GROUPS = ["@rules", "@bayes"]
@@ -83,7 +84,7 @@ def test_the_winner_and_its_scores_are_those_of_a_full_run(screened):
 def test_each_rendering_says_which_scores_come_from_a_sample(screened, tmp_path):
     finalists, _, rest = repr(screened).partition("Stopped at a sample")
     assert "zeror" in rest and "zeror" not in finalists and "--full" in rest
-    assert "finalists, expect" in " ".join(rest.split())
+    assert "run on all rows, expect" in " ".join(rest.split())
     page = screened.write_report(tmp_path).read_text("utf-8")
     for html in (page, screened._repr_html_()):
         assert html.index("<h3>Stopped at a sample") < html.index(">zeror<")
@@ -169,6 +170,40 @@ def test_where_none_can_run_on_all_rows_each_still_has_a_score(monkeypatch):
     results = compare()
     assert set(results.summary.status) == {"screened"} and results.summary.roc_auc.notna().all()
     assert results.best is None and "No classifier could be run on all rows" in repr(results)
+
+
+FRAIL = """
+import clfzoo
+from clfzoo.classifiers.functions.logistic import LogisticLearner
+
+class Frail(LogisticLearner):
+    fewest: int = 0
+    most: int = 10**6
+
+    def learn_for(self, train, seed, test):
+        if not self.fewest <= len(train) <= self.most:
+            raise ValueError(f"Not {len(train)} rows.")
+        return super().learn_for(train, seed, test)
+
+@clfzoo.hookimpl
+def clfzoo_classifiers():
+    limits = {"never": {"most": 0}, "late": {"fewest": 1000, "most": 5000}, "early": {"most": 5000}}
+    frail = [
+        clfzoo.ClassifierSpec(name, "plugin_frail:Frail", "", family="frail", cost=0.001, params=p)
+        for name, p in limits.items()
+    ]
+    tree = "sklearn.tree:DecisionTreeClassifier"
+    return [*frail, clfzoo.ClassifierSpec("sturdy", tree, "", family="frail", cost=0.01)]
+"""
+
+
+def test_a_reserve_runs_when_every_finalist_fails(site):  # noqa: F811
+    site.add_module("frail", FRAIL)
+    results = compare(classifiers="@frail")
+    reasons = results.summary.set_index("classifier").reason
+    assert results.best == "sturdy" and "Not 2200 rows" in reasons["never"]
+    # The one that failed only on the first sample got another try, and so reached the final.
+    assert "Not 9000 rows" in reasons["late"] and "Not 9000 rows" in reasons["early"]
 
 
 def test_large_predictions_leave_memory_and_come_back_the_same():

@@ -51,6 +51,7 @@ def run_and_show(out: Path | None, no_report: bool, format: str, **experiment: A
 
 
 def show_results(results: "Results", format: str) -> None:
+    from clfzoo.report import screening
     from clfzoo.report.paper import comparison_sheet
     from clfzoo.report.terminal import comparison_view
 
@@ -60,3 +61,4 @@ def show_results(results: "Results", format: str) -> None:
         for_a_paper = format in ("markdown", "latex")
         show_sheet(comparison_sheet(results.comparison, for_a_paper=for_a_paper), format)
         notify(f"{row.dataset}: {row.message}" for row in results.findings.itertuples())
+        notify(screening.notices(results.comparison))

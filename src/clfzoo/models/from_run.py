@@ -26,7 +26,9 @@ def chosen_from(
                 "The run has no winner, as none beats chance. To train one anyway, name it."
             )
         classifier, variant = winner.classifier, variant or winner.variant
-    forms = [e.variant for e in comparison.finished(record) if e.classifier == classifier]
+    forms = [
+        e.variant for e in comparison.ranked(record) if e.classifier == classifier and e.has_scores
+    ]
     variant = variant or next(iter(forms), PLAIN)
     if variant not in (known := [PLAIN, *comparison.variants]):
         raise InputError(f"The run has no variant {variant!r}.{nearest(variant, known)}")

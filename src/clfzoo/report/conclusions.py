@@ -156,7 +156,7 @@ def answer_across(comparison: Comparison, ranking: Ranking, mark: str) -> Answer
 
 def _expectation(verdict: Verdict, is_screened: bool) -> str:
     winner, constant, n_entries = verdict.winner, verdict.constant, len(verdict.contest.entries)
-    among = f"{n_entries} finalists" if is_screened else n_entries
+    among = f"the {n_entries} run on all rows" if is_screened else n_entries
     opening = f"Corrected for picking the best of {among}, expect" if n_entries > 1 else "Expect"
     line = (
         f"{opening} {title_of(verdict.contest.measure)} {score(winner.corrected)} (95% interval"

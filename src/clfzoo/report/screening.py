@@ -36,9 +36,17 @@ def explanation(comparison: Comparison, record: DatasetRecord) -> str:
     return (
         f"To save time, {counted(count, 'classifier')} {'was' if count == 1 else 'were'} trained"
         f" and tested only on {samples}, which showed who was on course for the best {measure}."
-        " These scores are rougher than the finalists', and most would rise with more rows, so they"
+        " Their scores are rougher than the finalists', and most would rise with more rows, so they"
         " are not ranked. To run a classifier on all rows, name it after -c. --full runs them all."
     )
+
+
+def notices(comparison: Comparison) -> list[str]:
+    """To go beside a table that has no room for the explanation."""
+    return [
+        f"{record.name}: {explanation(comparison, record)} {doubt(comparison, record)}".strip()
+        for record in filter(comparison.screened, comparison.datasets)
+    ]
 
 
 def doubt(comparison: Comparison, record: DatasetRecord) -> str:
@@ -54,22 +62,22 @@ def method(comparison: Comparison, record: DatasetRecord) -> str:
         return ""
     finalists, untried = _names(comparison.finished(record)), might_have_won(comparison, record)
     samples = [entry.scored.dataset for entry in screened]
-    fits = "fitted once, to" if len(samples[0].splits) == 1 else "fitted twice, each time to"
     source = "within the same training and test rows"
     if spares_test_rows(record):
         source = "from the training rows alone"
     sentences = [
         f"{f'In {record.name}, w' if len(comparison.datasets) > 1 else 'W'}e first screened the"
         f" classifiers on growing stratified samples, drawn {source}.",
-        f"Those with the best prospect of the best {_measure(comparison, record)} for their"
-        " computing cost went on, judged by their scores and how fast those rose with more rows.",
+        f"Which went on depended on their {_measure(comparison, record)}, on how fast it rose with"
+        " more rows, and on their estimated computing cost.",
         f"The finalists, which ran on all rows, were {_all_of(finalists)}." * bool(finalists),
-        f"The other {len(_names(screened))} stopped at a sample, and" if finalists else "All",
-        f"were last {fits} {_span([each.sample_size for each in samples])} rows, and scored on"
-        f" {_span([len(each.tested_rows) for each in samples])} rows.",
+        f"The other {len(_names(screened))}" if finalists else "All",
+        f"stopped at samples of {_span([each.sample_size for each in samples])} training rows and"
+        f" {_span([len(each.tested_rows) for each in samples])} test rows.",
         "Their scores were not ranked or tested against the finalists', and the correction for"
         " selection covers the finalists only." * bool(finalists),
-        f"Of those, {_all_of(untried)} might have won on all rows." * bool(untried and finalists),
+        f"Among those that stopped, {_all_of(untried)} might have won on all rows."
+        * bool(untried and finalists),
     ]
     return " ".join(filter(None, sentences))
 

@@ -162,14 +162,14 @@ def _screened_table(comparison: Comparison, screened: list[Entry]) -> Table:
     if variants := comparison.variants:
         columns = {f"{_title(main)}\nplain": (PLAIN, main)}
         columns |= {f"with\n{harmless(variant)}": (variant, main) for variant in variants}
-    table = _table([*columns, "Rows trained on"])
+    table = _table([*columns, "Rows trained on"], is_ranked=False)
     cards = {(entry.classifier, entry.variant): comparison.card(entry) for entry in screened}
     for name, size in {entry.classifier: screening.trained_on(entry) for entry in screened}.items():
         means = (
             cards[name, form].mean(measure) if (name, form) in cards else math.nan
             for form, measure in columns.values()
         )
-        table.add_row("", Text(harmless(names[name])), *map(score, means), f"{size:,}")
+        table.add_row(Text(harmless(names[name])), *map(score, means), f"{size:,}")
     return table
 
 
@@ -177,9 +177,10 @@ def _short_names(comparison: Comparison) -> dict[str, str]:
     return short_labels(entry.classifier for entry in comparison.entries)
 
 
-def _table(titles: list[str]) -> Table:
+def _table(titles: list[str], *, is_ranked: bool = True) -> Table:
     table = plain_table()
-    table.add_column(" #", min_width=2, no_wrap=True)
+    if is_ranked:
+        table.add_column(" #", min_width=2, no_wrap=True)
     table.add_column("Classifier", overflow="fold")
     for title in titles:
         table.add_column(Text(title, justify="right"), justify="right", no_wrap=True)

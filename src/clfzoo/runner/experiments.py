@@ -2,7 +2,7 @@
 
 import platform
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from importlib import metadata
@@ -14,11 +14,12 @@ from clfzoo.evaluation.experiment import Experiment
 from clfzoo.evaluation.leak_costs import with_leak_costs
 from clfzoo.evaluation.options import USUAL_REPEATS
 from clfzoo.evaluation.records import DatasetRecord, Entry, Run
+from clfzoo.evaluation.shelf import Shelf
 from clfzoo.evaluation.sources import open_datasets
 from clfzoo.evaluation.sufficient_columns import with_sufficient_columns
 from clfzoo.registry import find, registry
 from clfzoo.runner.executors import Executor, LocalExecutor
-from clfzoo.runner.runner import Watcher, run_jobs
+from clfzoo.runner.runner import Save, Watcher, run_jobs
 from clfzoo.runner.schedule import Job
 from clfzoo.runner.screening import Screening
 from clfzoo.runner.tasks import Workload
@@ -85,13 +86,14 @@ def _finish(
     experiment: Experiment,
     executor: Executor,
     watcher: Watcher,
-    save: Callable[[Entry, list[int]], None] | None,
+    save: Save | None,
 ) -> None:
     """Screen each large table, and then run all the finalists together."""
+    shelf = Shelf()
 
     def run(jobs: list[Job]) -> None:
         if jobs:
-            run_jobs(jobs, executor, experiment.time_limit, watcher, save)
+            run_jobs(jobs, executor, experiment.time_limit, watcher, save, shelf)
 
     screenings = [Screening(jobs, experiment, run, save) for jobs in by_dataset]
     for screening in screenings:

@@ -7,7 +7,7 @@ import psutil
 
 from clfzoo.data.dataset import Dataset
 
-_WORKER_BYTES = 300e6  # Python, the libraries and the compiled kernels
+_WORKER_BYTES = 400e6  # Python, the libraries and the compiled kernels
 _BYTES_A_CELL = 80  # a fold's copies, ranks and encodings, a model, and the work kept for others
 _BYTES_A_ROW = 400
 # A container's limit, under the two versions of Linux's control groups. psutil sees only the host.

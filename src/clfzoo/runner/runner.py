@@ -17,6 +17,8 @@ from clfzoo.runner.worker import Outcome
 
 _REFRESH_SECONDS = 0.2
 
+Save = Callable[[Entry, list[int]], None]  # an entry's state, and these of its folds
+
 
 class Progress(NamedTuple):
     done: int
@@ -44,10 +46,11 @@ def run_jobs(
     executor: Executor,
     time_limit: float,
     watcher: Watcher,
-    save: Callable[[Entry, list[int]], None] | None,
+    save: Save | None,
+    shelf: Shelf,
 ) -> None:
     """Finish each job. Slots have threads of their own, so saving never holds them up."""
-    run = _Run(jobs, executor, time_limit)
+    run = _Run(jobs, executor, time_limit, shelf)
     watcher.began([job.entry for job in jobs])
     for slot in range(executor.n_slots):
         threading.Thread(target=run.drive, args=(slot,), daemon=True).start()
@@ -81,14 +84,16 @@ def run_jobs(
 
 
 class _Run:
-    def __init__(self, jobs: list[Job], executor: Executor, time_limit: float) -> None:
+    def __init__(
+        self, jobs: list[Job], executor: Executor, time_limit: float, shelf: Shelf
+    ) -> None:
         self.news: queue.SimpleQueue[tuple[Entry, list[int]] | BaseException | None]
         self.news = queue.SimpleQueue()
         self._jobs, self._executor, self._time_limit = jobs, executor, time_limit
         self._lock, self._stopped = threading.Lock(), False
         self._current: dict[int, Job] = {}
         self._pickles: dict[Job, bytes] = {}
-        self._shelf = Shelf()
+        self._shelf = shelf
         for job in jobs:
             try:
                 self._pickles[job] = cloudpickle.dumps(job.candidate)

@@ -13,17 +13,18 @@ from clfzoo.evaluation.records import DatasetRecord, Entry, Run, Stop
 from clfzoo.evaluation.screening.prospects import Bid, Prospect, chosen, could_win, prospects_of
 from clfzoo.evaluation.screening.samples import Sampler, on_test_rows_of, spares_test_rows
 from clfzoo.registry import MeasureSpec, Shape, resolve_classifier
+from clfzoo.runner.runner import Save
 from clfzoo.runner.schedule import Job
 from clfzoo.runner.tasks import Workload
 
 # What a round may cost: as many fits of a random forest to all rows, or these seconds if more.
 _SAMPLE_FORESTS, _SAMPLE_SECONDS = 5, 5.0
 _FINAL_FORESTS, _FINAL_SECONDS = 20, 12.0  # for ten folds
+_FEW = 3.5
 _LATECOMERS = 8  # one that the first round cannot afford gets this part of a round, on fewer rows
 _LONGEST_FIT = 100.0  # estimated seconds: a third of the default time limit
 
 RunJobs = Callable[[list[Job]], None]
-Save = Callable[[Entry, list[int]], None]
 
 
 class Screening:
@@ -63,8 +64,7 @@ class Screening:
 
     def settle(self) -> None:
         """After the final: replace finalists that all failed, and hold the rest to the winner."""
-        stopped = [job for job in self._tried if job.entry.status == "screened"]
-        if not stopped:
+        if not any(job.entry.status == "screened" for job in self._tried):
             return
         for entry in self._ranked():
             if any(job.entry.status == "ok" for job in self._tried):
@@ -156,8 +156,7 @@ class Screening:
         for sample, jobs in by_sample.items():
             *prospects, best = self._prospects(jobs, on_test_rows_of(sample, winner))
             for job, prospect in zip(jobs, prospects, strict=True):
-                stop = Stop(sample.digest, could_win(prospect, best))
-                self._change(job, stop=stop)
+                self._change(job, stop=Stop(sample.digest, could_win(prospect, best)))
 
     def _change(self, job: Job, **state: Any) -> None:
         job.entry = replace(job.entry, **state)
@@ -197,6 +196,13 @@ class Screening:
         return len(record.splits) * recipe.estimated_seconds(self._shape(record))
 
     def _budget(self, record: DatasetRecord) -> float:
+        """Even in a group whose members are all costly, it is enough for a few."""
+        costs = sorted(
+            self._seconds(name, record) for name in self._forms if self._can_finish(name)
+        )
+        return max(self._usual_budget(record), _FEW * costs[len(costs) // 4] if costs else 0)
+
+    def _usual_budget(self, record: DatasetRecord) -> float:
         forest = resolve_classifier("random-forest").estimated_seconds(self._workload.shape)
         if record.sample_size:
             return min(

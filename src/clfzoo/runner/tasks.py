@@ -23,7 +23,7 @@ from clfzoo.registry import Recipe, Shape
 from clfzoo.steps.building import build_step
 
 # A worker keeps each fold's shared work while the folds' rows fit in this many bytes,
-_KEPT_BYTES = 500e6
+_KEPT_BYTES = 250e6
 # and also their copies and encodings while they fit in this many.
 _ALL_KEPT_BYTES = 20e6
 # Above this size of table, those do not outlast a task, even if the next has the same fold.
