@@ -47,8 +47,9 @@ class Normals:
     def add_evidence(self, rows: Rows, log_odds: Floats) -> None:
         size = min(MEMO_SIZE, 4 << len(rows).bit_length())  # it is cleared for each column
         steps, memo = np.empty(size), np.empty((size, log_odds.shape[1]))
+        widths, log_widths = np.empty((2, log_odds.shape[1]))
         _add_normals(rows.values, self.columns, self.precision, self.mean, self.deviation,
-                     steps, memo, *np.empty((2, log_odds.shape[1])), log_odds)  # fmt: skip
+                     steps, memo, widths, log_widths, log_odds)  # fmt: skip
 
     def lines(self, position: int) -> list[list[str]]:
         figures = {"mean": self.mean, "deviation": self.deviation, "weight": self.weight}
