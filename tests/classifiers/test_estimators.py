@@ -7,6 +7,8 @@ from dataclasses import fields
 import numpy as np
 import pandas as pd
 import pytest
+import sklearn
+from packaging.version import Version
 from sklearn.base import clone
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
@@ -165,6 +167,9 @@ def test_another_process_unpickles_an_estimator_and_a_learner_needs_no_scikit_le
     assert done.stdout.split() == [b"J48(min_leaf=5)", b"False"], done.stderr
 
 
+@pytest.mark.skipif(
+    Version(sklearn.__version__) < Version("1.7"), reason="the warning is scikit-learn's, from 1.7"
+)
 def test_whole_numbers_that_look_like_a_regression_target_get_a_warning():
     with pytest.warns(UserWarning, match="unique classes"):
         clfzoo.make("zeror").fit(np.zeros((40, 1)), np.arange(40))

@@ -52,6 +52,10 @@ def test_label_measures_are_scikit_learns(n_classes):
         assert getattr(measures, ours)(outcomes) == pytest.approx(mean)
 
 
+def summed_brier(actual, scores):
+    return sum(metrics.brier_score_loss(actual == c, each) for c, each in enumerate(scores.T))
+
+
 @pytest.mark.parametrize("n_classes", [2, 3, 7])
 def test_score_measures_are_scikit_learns(n_classes):
     outcomes = outcomes_of(n_classes)
@@ -60,7 +64,7 @@ def test_score_measures_are_scikit_learns(n_classes):
         measures.roc_auc: partial(metrics.roc_auc_score, multi_class="ovr"),
         measures.pr_auc: metrics.average_precision_score,
         measures.log_loss: metrics.log_loss,
-        measures.brier: metrics.brier_score_loss,
+        measures.brier: metrics.brier_score_loss if n_classes == 2 else summed_brier,
     }
     for ours, theirs in expected.items():
         assert ours(outcomes) == pytest.approx(theirs(outcomes.actual, scores)), ours

@@ -1,7 +1,9 @@
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 
+from clfzoo.data.columns.texts import only
 from clfzoo.data.loading import load_dataset, load_new_rows
 from clfzoo.data.options import DataOptions
 from tests.data.tables import cells, clinic, column, kinds, message, saved
@@ -153,6 +155,11 @@ def test_two_digit_years_form_one_run(style, years, read):
     for trained in (dataset, read(days.strftime("%Y-%m-%d"))):
         new = pd.DataFrame({"x": days[:1].strftime(style)})
         assert load_new_rows(new, [column(trained, "x")]).values.tolist() == [[expected[0]]]
+
+
+def test_blanking_some_cells_of_a_slice_keeps_the_others():
+    cells = pa.array([f"cell {number}" for number in range(40)])[37:]
+    assert only(cells, np.array([True, False, True])).to_pylist() == ["cell 37", None, "cell 39"]
 
 
 def test_the_date_that_means_never_is_a_date(read):

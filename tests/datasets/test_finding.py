@@ -78,7 +78,7 @@ def test_a_file_is_downloaded_once(server, cache, capsys, path, member):
 
 
 def test_a_terminal_shows_the_bytes_so_far(server, capsys, monkeypatch):
-    monkeypatch.setenv("TTY_COMPATIBLE", "1")
+    monkeypatch.setenv("FORCE_COLOR", "1")
     monkeypatch.setenv("TERM", "xterm")
     paths_of(card_at(server.server_port, "/table.csv"))
     assert f"/{len(TABLE) / 1000:.1f} kB" in capsys.readouterr().err

@@ -33,7 +33,7 @@ class Needy(Idea):
 def write(path, code=None):
     path = Path(path)
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(IDEA.format(origin=str(path)) if code is None else code)
+    path.write_text(IDEA.format(origin=path.as_posix()) if code is None else code)
 
 
 def test_workers_find_modules_and_files_from_the_working_directory():

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from clfzoo.arrays import Floats
 from clfzoo.data.audit.auditing import audit
@@ -16,7 +15,7 @@ from clfzoo.data.columns.frames import Unread, encode, matching_names
 from clfzoo.data.columns.labels import match_labels, with_labels
 from clfzoo.data.columns.missing import codes_by_column
 from clfzoo.data.columns.names import find_names, same_name
-from clfzoo.data.columns.texts import Texts, matching, value_text
+from clfzoo.data.columns.texts import Texts, matching, only, value_text
 from clfzoo.data.dataset import Column, Dataset, Finding, Schema
 from clfzoo.data.io.reading import Source, read_table, source_name
 from clfzoo.data.notes import counted, listing, merged, quoted
@@ -161,7 +160,7 @@ def load_labelled(
 def _own_cells(column: pa.DictionaryArray) -> pd.Series:
     """Whole numbers stay numbers, so that they join with those that pandas reads. 007 is text."""
     (texts,) = Texts.of_file([column])
-    spelled = pc.if_else(texts.is_missing, None, texts.trimmed)
+    spelled = only(texts.trimmed, ~texts.is_missing)
     if (matching(texts.trimmed, r"0|-?[1-9]\d{0,17}") | texts.is_missing).all():
         cells = spelled.cast(pa.int64()).take(texts.codes)
         return cells.to_pandas(types_mapper=lambda _: pd.Int64Dtype() if cells.null_count else None)

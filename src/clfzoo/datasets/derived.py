@@ -41,7 +41,7 @@ def hospitals_diabetes(path: Path) -> pd.DataFrame:
     )
     # V and E codes are no diseases, and become NaN.
     categories = np.floor(stays[diagnoses].apply(pd.to_numeric, errors="coerce").to_numpy(float))
-    table = stays[kept]
+    table = stays[kept].copy()
     for name, ranges in RISK_FACTORS.items():
         within = [(low <= categories) & (categories <= high) for low, high in ranges]
         table[name] = np.where(np.any(within, axis=(0, 2)), "Yes", "No")
@@ -55,7 +55,8 @@ def mimic(patients_file: Path, admissions_file: Path, diagnoses_file: Path) -> p
     diagnoses = _mimic_table(diagnoses_file, "icd9_code")
     first = admissions.sort_values("admittime", kind="stable").drop_duplicates("subject_id")
     people = patients.merge(first, on="subject_id")
-    days = (pd.to_datetime(people["admittime"]) - pd.to_datetime(people["dob"])).dt.days
+    admitted, born = (pd.to_datetime(people[name]).dt.as_unit("s") for name in ("admittime", "dob"))
+    days = (admitted - born).dt.days  # 300 years are too many nanoseconds
     diabetic = diagnoses["subject_id"][diagnoses["icd9_code"].str.startswith(DIABETES, na=False)]
     return people[["ethnicity", "gender"]].assign(
         age=(days // 365.25).clip(upper=OLDEST),

@@ -4,6 +4,7 @@ import shutil
 import tempfile
 import zipfile
 import zlib
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -53,10 +54,8 @@ def _fetch(file: File, url: str, destination: str, _: object) -> None:
     """Unpack before pooch checks, so that the checksum is the table's and not the archive's."""
     console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
     console.print(f"Downloading {url}")
-    columns = (BarColumn(), DownloadColumn())
-    with Progress(
-        *columns, console=console, transient=True, disable=not console.is_terminal
-    ) as bar:
+    bar = Progress(BarColumn(), DownloadColumn(), console=console, transient=True)
+    with bar if console.is_terminal else nullcontext():
         counter: Any = _Counter(bar)
         get = pooch.HTTPDownloader(counter, chunk_size=1 << 16, timeout=TIMEOUT_SECONDS)
         if file.member is None:

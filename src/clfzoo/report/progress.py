@@ -1,7 +1,7 @@
 """What stderr shows while a comparison runs."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from time import monotonic
 
 from rich.console import Console
@@ -40,7 +40,7 @@ def progress_display(experiment: Experiment, *, enabled: bool) -> Iterator[Watch
         redirect_stdout=False,
         disable=not console.file.isatty(),
     )
-    with bar:
+    with nullcontext() if bar.disable else bar:  # in Rich 13, even a disabled bar ends a line
         yield _Display(experiment, bar)
 
 

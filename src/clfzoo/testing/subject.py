@@ -46,7 +46,7 @@ class Subject:
 
     def given(self, features: pd.DataFrame) -> Any:
         """A copy, in the form that the spec asks for."""
-        return features.copy() if self.declared.nominal else np.array(features, dtype=np.float64)
+        return features.copy() if self.declared.nominal else features.to_numpy(float, copy=True)
 
     def fitted(self, problem: Problem) -> Any:
         extra = {} if problem.weights is None else {"sample_weight": problem.weights.copy()}

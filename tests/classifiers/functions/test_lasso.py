@@ -18,7 +18,10 @@ def test_it_finds_what_the_solver_finds_with_every_term(model, n_classes):
     terms = encode_training(sample_of(frame, labels, weights), "standard")[1].repeat(weights, 0)
     full = LogisticRegression(
         C=1 / (0.03 * len(terms)), l1_ratio=model.l1_share, solver="saga", tol=1e-6, max_iter=500
-    ).fit(terms, labels.repeat(weights))
+    )
+    if full.get_params().get("penalty") == "l2":  # as it is before scikit-learn 1.8
+        full.set_params(penalty="elasticnet")
+    full.fit(terms, labels.repeat(weights))
     found = model.fit(frame, labels, weights).predict_proba(frame).repeat(weights, 0)
     np.testing.assert_allclose(found, full.predict_proba(terms), atol=0.01)
 

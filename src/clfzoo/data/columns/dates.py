@@ -1,5 +1,6 @@
 """Dates written as text. A date is the number of days since 1 January 1970, in UTC."""
 
+import re
 import warnings
 from dataclasses import dataclass
 from typing import Any
@@ -10,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from clfzoo.arrays import Flags, Floats
-from clfzoo.data.columns.texts import matching
+from clfzoo.data.columns.texts import matching, only
 from clfzoo.data.dataset import Reading
 
 _TIME = r"(?:(?:T|,? +)\d\d?:\d\d[-+:.,\d ]*(?i:[ap]m|z|utc|gmt)?)?"
@@ -25,6 +26,9 @@ _MONTH_NAMED = rf"(?:[A-Z][a-z]+,? )?{_DAY_AND_MONTH},?[-/ ]?(?:{_YEAR}|\d\d){_T
 _SHORT_YEAR = rf"^(?P<head>.*?[-/., a-zA-Z])(?P<year>\d\d)(?P<time>{_TIME})$"
 _FAR_FUTURE = 40  # a table with the year 40 in it means 1940
 _EPOCH = pd.Timestamp("1970-01-01", tz="UTC").as_unit("us")
+_ZONED = r".*:\d\d.*(?:[-+]\d\d.*|(?i:z|utc|gmt))"
+_FAR_YEAR = r"(?:[^:]*\D)?(?:0\d|1[0-6]|2[2-9]|[3-9]\d)\d\d(?:\D.*)?"
+_DAYS_IN_CYCLE = 146_097
 _FIELDS = r"^(\d\d?)[-/.](\d\d?)[-/.](\d+),?"
 
 
@@ -115,7 +119,7 @@ def days_of(cells: Any) -> Floats:
 def _short_years(cells: pa.Array) -> tuple[pa.Array, pa.Array, pa.Array]:
     """Split each date around its two-digit year. The year is null where there is none."""
     is_short = matching(cells, f"{_YEAR_LAST}|{_MONTH_NAMED}") & ~matching(cells, r"[^:]*\d{4}.*")
-    head, years, time = pc.extract_regex(pc.if_else(is_short, cells, None), _SHORT_YEAR).flatten()
+    head, years, time = pc.extract_regex(only(cells, is_short), _SHORT_YEAR).flatten()
     return head, years.cast(pa.int64()), time
 
 
@@ -144,10 +148,22 @@ def _year_first(cells: pa.Array, order: str) -> pa.Array:
 def _days(cells: pa.Array) -> Floats:
     """The ISO parser is quick; the lenient one gets what is left, such as `3 May 2024 2:00 PM`."""
     texts = pd.Series(cells.to_pylist(), dtype=object)
-    days = np.full(len(texts), np.nan)
+    days, has_zone = np.full(len(texts), np.nan), matching(cells, _ZONED)
+
+    def read(chosen: Flags, style: str) -> None:
+        if chosen.any():
+            with warnings.catch_warnings(action="ignore"):
+                dates = pd.to_datetime(texts[chosen], format=style, errors="coerce", utc=True)
+            days[chosen] = days_of(dates)
+
+    # pandas 2 holds only the years 1678 to 2261, but the calendar repeats every 400.
+    cycles, is_far = np.zeros(len(texts)), matching(cells, _FAR_YEAR)
+    for row in np.flatnonzero(is_far):
+        before, year, after = re.split(r"(\d{4})", texts[row], maxsplit=1)
+        cycles[row], rest = divmod(int(year) - 1800, 400)
+        texts[row] = f"{before}{1800 + rest}{after}"
     for style in ("ISO8601", "mixed"):
-        left = np.isnan(days)
-        with warnings.catch_warnings(action="ignore"):
-            dates = pd.to_datetime(texts[left], format=style, errors="coerce", utc=True)
-        days[left] = days_of(dates)
-    return days
+        # It also gives a time without a zone that of the time before it.
+        read(np.isnan(days) & has_zone, style)
+        read(np.isnan(days) & ~has_zone, style)
+    return days + cycles * _DAYS_IN_CYCLE

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from clfzoo.arrays import Flags, Floats, Ints
-from clfzoo.data.columns.texts import Texts, flags, folded, matching
+from clfzoo.data.columns.texts import Texts, flags, floats_of, folded, matching, only
 from clfzoo.data.dataset import Reading
 
 EXACT_WHOLE = 2.0**53  # longer whole numbers are identifiers, and a float would merge them
@@ -124,6 +124,6 @@ def _commonest_unit(units: pa.Array, counts: Ints) -> str:
 
 
 def _read(digits: pa.Array, mark: str) -> Floats:
-    cells = pc.if_else(matching(digits, _pattern(mark)), digits, None)
+    cells = only(digits, matching(digits, _pattern(mark)))
     cells = pc.replace_substring_regex(cells, f"[+{_OTHER_MARK[mark]}{_SPACE}]", "")
-    return pc.replace_substring(cells, mark, ".").cast(pa.float64()).to_numpy(zero_copy_only=False)
+    return floats_of(pc.replace_substring(cells, mark, "."))

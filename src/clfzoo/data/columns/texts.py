@@ -163,12 +163,11 @@ class _Scan:
 
     def _read(self, mark: str) -> tuple[Floats, Flags]:
         def cast(chosen: Flags) -> Floats:
-            cells = self.trimmed if chosen.all() else pc.if_else(chosen, self.trimmed, _NULL)
+            cells = self.trimmed if chosen.all() else only(self.trimmed, chosen)
             cells = cells if mark == "." else pc.replace_substring(cells, mark, ".")
-            return cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
+            return floats_of(cells)
 
-        bare = rf"[-+]?(?:\d+[{mark}]?\d*|[{mark}]\d+)(?:[eE][-+]?\d+)?"
-        is_figure = self.may_be_figure
+        bare, is_figure = _bare_number(mark), self.may_be_figure
         # A failing cast is slow, and so is matching every cell.
         if mark == "." and (matching(self.trimmed[:20], bare) | ~is_figure[:20]).all():
             with suppress(pa.ArrowInvalid):
@@ -176,6 +175,20 @@ class _Scan:
         is_bare = matching(self.trimmed, bare)
         values = cast(is_bare) if is_bare.any() else np.full(len(is_bare), np.nan)
         return values, is_bare | ~is_figure
+
+
+def floats_of(cells: pa.Array) -> Floats:
+    """Read spellings of numbers. Raises ArrowInvalid for anything else."""
+    try:
+        return cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
+    except pa.ArrowInvalid:  # older releases refuse a number too large or small, such as 1e999
+        if not matching(cells.drop_null(), _bare_number(".")).all():
+            raise
+        return np.array([float(cell or "nan") for cell in cells.to_pylist()])
+
+
+def _bare_number(mark: str) -> str:
+    return rf"[-+]?(?:\d+[{mark}]?\d*|[{mark}]\d+)(?:[eE][-+]?\d+)?"
 
 
 def value_text(value: object) -> str:
@@ -194,6 +207,11 @@ def folded(text: str) -> str:
 
 def matching(texts: pa.Array, pattern: str) -> Flags:
     return flags(pc.match_substring_regex(texts, f"^(?:{pattern})$"))
+
+
+def only(texts: pa.Array, chosen: Flags) -> pa.Array:
+    """With nulls for the rest. A slice is copied first, since pyarrow 23 would garble it."""
+    return pc.if_else(chosen, pa.concat_arrays([texts]) if texts.offset else texts, _NULL)
 
 
 def flags(answers: pa.Array) -> Flags:
