@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from types import SimpleNamespace
 
 from clfzoo.evaluation.candidates import candidates_of
@@ -32,3 +34,12 @@ def test_a_network_is_expected_to_suffer_from_many_categories_and_a_forest_is_no
     network, forest = map(resolve_classifier, ["bagging-mlp", "random-forest"])
     assert network.estimated_seconds(coded) > 20 * network.estimated_seconds(plain)
     assert forest.estimated_seconds(coded) == forest.estimated_seconds(plain)
+
+
+def test_workers_start_and_build_wekas_classifiers_without_the_slow_imports():
+    code = (
+        "import sys, clfzoo.api, clfzoo.runner.child, clfzoo.registry as names;"
+        "[recipe.build() for recipe in names.resolve_classifiers(['@weka'])];"
+        "print(*{'pandas', 'pyarrow', 'sklearn', 'scipy.special'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == []

@@ -13,7 +13,6 @@ from clfzoo.core.learner import Prediction
 from clfzoo.core.splits import Splits
 from clfzoo.data.dataset import Dataset, Finding, Target
 from clfzoo.evaluation.experiment import Experiment
-from clfzoo.evaluation.profile import profile_of
 from clfzoo.evaluation.resampling import Resampling
 
 Status = Literal["ok", "screened", "failed", "timed-out", "skipped"]
@@ -59,6 +58,8 @@ class DatasetRecord:
     @classmethod
     def of(cls, dataset: Dataset, experiment: Experiment) -> "DatasetRecord":
         """Split a dataset as the experiment says."""
+        from clfzoo.evaluation.profile import profile_of  # pandas, which workers do without
+
         splits, findings = experiment.resampling.split(dataset, experiment.seed)
         own = experiment.resampling.own_rows(splits)
         return cls(
