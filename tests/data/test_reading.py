@@ -144,6 +144,8 @@ def test_the_separator_is_found_or_given(text, sep, first, tmp_path):
     ],
 )
 def test_a_code_page_is_read_and_named(encoding, name, words, tmp_path):
+    if encoding not in ("cp1251", "cp1252"):
+        pytest.importorskip("chardet", "7.8", "older ones lack this code page, or need more text")
     frame = clinic()[["weight, kg", "sick"]].assign(**{words[0]: words[1:] * 30})
     path = saved(tmp_path, frame.to_csv(index=False).encode(encoding))
     guessed, told = read_table(path), read_table(path, encoding=encoding)
@@ -352,7 +354,7 @@ def test_reading_imports_nothing_heavy(tmp_path):
     code = (
         "import sys, clfzoo.data.dataset; assert 'pandas' not in sys.modules;"
         "from clfzoo.data.loading import load_dataset; load_dataset(sys.argv[1]);"
-        "print(*{'sklearn', 'scipy', 'numba', 'pyreadstat'} & set(sys.modules))"
+        "print(*{'sklearn', 'scipy', 'numba', 'chardet', 'pyreadstat'} & set(sys.modules))"
     )
     command = [sys.executable, "-c", code, saved(tmp_path, CLEAN)]
     assert subprocess.run(command, capture_output=True, check=True).stdout.strip() == b""

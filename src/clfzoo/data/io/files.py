@@ -1,6 +1,7 @@
 """From a path to bytes, and from bytes to text."""
 
 import bz2
+import codecs
 import gzip
 import io
 import lzma
@@ -13,7 +14,6 @@ from pathlib import Path
 from typing import Any
 
 from clfzoo.data.dataset import Finding
-from clfzoo.data.io.encodings import CODE_PAGES, likeliest_code_page, wide_encoding
 from clfzoo.data.limits import check_bytes
 from clfzoo.data.notes import quoted
 from clfzoo.errors import InputError, nearest
@@ -35,7 +35,12 @@ _SIGNATURES = {
 }
 _DECOMPRESSORS: dict[str, Any] = {"gzip": gzip.open, "bzip2": bz2.open, "xz": lzma.open}
 _WORKBOOK_PARTS = {"[Content_Types].xml", "mimetype"}
-_MAX_JUDGED = 2_000  # cells
+_WIDE_ENCODINGS = ["utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"]
+# Windows-1257 is absent, since Dutch and Spanish would be taken for Baltic.
+_CODE_PAGES = [
+    *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256"),
+    *("cp932", "cp949", "gb18030", "big5hkscs"),
+]
 _CELL = re.compile(rb'[^,;\t\r\n"]+')
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 
@@ -64,7 +69,7 @@ def kind_of(data: bytes) -> str:
     if b"\0" not in (head := data[:_HEAD]):
         return "text"
     known = (kind for kind, signature in _SIGNATURES.items() if re.match(signature, head))
-    return next(known, None) or ("text" if wide_encoding(head) else "binary")
+    return next(known, None) or ("text" if _detected(head, _WIDE_ENCODINGS) else "binary")
 
 
 def decoded(
@@ -76,7 +81,7 @@ def decoded(
     """
     is_binary = b"\0" in data[:_HEAD]
     if encoding is None and is_binary:
-        encoding = wide_encoding(data[:_HEAD])
+        encoding = _detected(data[:_HEAD], _WIDE_ENCODINGS)
     try:
         text = data.decode(encoding or "utf-8")
     except LookupError as error:
@@ -108,17 +113,30 @@ def lines_of(text: str) -> Iterator[str]:
     return (line[0] for line in _LINE.finditer(text))
 
 
+def _detected(sample: bytes, encodings: Collection[str]) -> str | None:
+    import chardet  # it takes longer to load than most tables take to read
+
+    if not chardet.__version__.startswith("5."):
+        return chardet.detect(
+            sample, include_encodings=encodings, compat_names=False, no_match_encoding=None
+        )["encoding"]
+    # Colab's release 5 cannot be told which to consider, and is right only where it is sure.
+    found = chardet.detect(sample, should_rename_legacy=True)
+    name = found["confidence"] > 0.8 and codecs.lookup(str(found["encoding"])).name
+    return next((each for each in encodings if name and each.startswith(name)), None)
+
+
 def _code_page(data: bytes, known: Collection[str]) -> tuple[str, Finding]:
     """Judge by the cells that are not ASCII, each once. Digits and repeats mislead the guess."""
     lines = islice((line for line in io.BytesIO(data) if not line.isascii()), 5000)
     cells = [cell for cell in dict.fromkeys(_CELL.findall(b"".join(lines))) if not cell.isascii()]
     pages = [
         page
-        for page in CODE_PAGES
+        for page in _CODE_PAGES
         if known and any(cell.decode(page, "replace").strip() in known for cell in cells)
-    ] or CODE_PAGES
-    words = [cell[:200] for cell in cells if len(cell) > 1]  # one byte fits any code page
-    encoding = likeliest_code_page(words[:_MAX_JUDGED], pages)
+    ] or _CODE_PAGES
+    words = b"".join(cell + b" " for cell in cells if len(cell) > 1)  # one byte fits any code page
+    encoding = (words and _detected(words, pages)) or pages[0]
     name = {"cp932": "Shift-JIS", "gb18030": "GBK (GB18030)", "big5hkscs": "Big5"}.get(
         encoding, encoding.replace("cp", "Windows-")
     )
