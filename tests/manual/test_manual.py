@@ -2,6 +2,8 @@
 
 import re
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import pandas as pd
@@ -77,3 +79,18 @@ def test_no_public_name_or_measure_is_left_out():
     guide = (DOCS / "statistics.md").read_text("utf-8")
     measures = [spec for spec in registry().specs("measures") if "clfzoo." in str(spec.factory)]
     assert measures and all(f"`{spec.name}`" in guide for spec in measures)
+
+
+def test_the_site_builds_with_no_warning_and_fetches_nothing(tmp_path):
+    build = [sys.executable, "-m", "sphinx", "--quiet", "--fail-on-warning", DOCS, tmp_path]
+    done = subprocess.run(build, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+    for page in tmp_path.glob("*.html"):
+        assert not re.search(r'(src=|<link[^>]*href=)"(https?:)?//', page.read_text("utf-8"))
+    assert "tutorial.html" in (tmp_path / "api.html").read_text("utf-8")  # in the menu
+
+
+@pytest.mark.parametrize("name", ["README.md", "CHANGELOG.md"])
+def test_the_links_from_outside_the_site_lead_somewhere(name):
+    links = re.findall(r"\]\((?!http)([^)#]+)", (DOCS.parent / name).read_text("utf-8"))
+    assert links and [link for link in links if not (DOCS.parent / link).exists()] == []
