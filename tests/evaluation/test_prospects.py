@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+import clfzoo
 from clfzoo.evaluation.screening.prospects import Bid, Prospect, chosen
 from clfzoo.runner import memory
 from clfzoo.runner.executors import LocalExecutor
@@ -44,3 +45,14 @@ def test_the_default_workers_fit_a_container(monkeypatch, tmp_path, jobs, n_slot
     with LocalExecutor(jobs, 100, reusable=True) as executor:
         executor.make_room_for([])
         assert executor.n_slots == n_slots
+
+
+def test_a_table_that_is_read_takes_away_the_workers_that_it_leaves_no_room_for(monkeypatch):
+    pima = clfzoo.describe("pima").dataset
+    monkeypatch.setattr(memory, "free_bytes", lambda: 1e9)
+    monkeypatch.setattr("joblib.cpu_count", lambda: 16)
+    with LocalExecutor(None, 100, reusable=True) as executor:
+        executor.make_room_for([pima])
+        assert executor.n_slots == 2
+        executor.make_room_for([pima, pima.take(np.zeros(200_000, dtype=int))])
+        assert executor.n_slots == 1
