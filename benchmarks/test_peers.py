@@ -2,7 +2,9 @@
 
 import subprocess
 import sys
+import timeit
 import tracemalloc
+from time import process_time
 
 import pandas as pd
 import pytest
@@ -58,14 +60,17 @@ def fit_and_predict(estimator, table):
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 @pytest.mark.parametrize("data", ["pima", "brfss"])
 @pytest.mark.parametrize("name", PEERS)
-def test_beside_scikit_learn(benchmark, ratio, request, name, data):
+def test_beside_scikit_learn(ratio, request, name, data):
     table, rounds = pd.read_csv(FOLDER / "pima.csv"), 9
     fit_and_predict(clfzoo.make(name), table)  # compiles
     if data == "brfss":
-        table, rounds = brfss(request.getfixturevalue("public_data"), SAMPLED.get(name)), 2
-    benchmark.pedantic(fit_and_predict, (clfzoo.make(name), table), rounds=rounds)
-    theirs = least_seconds(rounds, fit_and_predict, PEERS[name], table)
-    ratio(theirs, benchmark.stats["min"])
+        table, rounds = brfss(request.getfixturevalue("public_data"), SAMPLED.get(name)), 1
+
+    def cpu_seconds(estimator):
+        timer = timeit.Timer(lambda: fit_and_predict(estimator, table), timer=process_time)
+        return min(timer.repeat(rounds, 1))
+
+    ratio(cpu_seconds(PEERS[name]), cpu_seconds(clfzoo.make(name)))
 
 
 @pytest.mark.parametrize("arguments", [["--help"], ["list"]], ids=" ".join)
