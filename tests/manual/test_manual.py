@@ -16,7 +16,7 @@ from docs.reference_pages import api
 from docs.write_examples import BLOCK, DOCS, TUTORIAL
 
 DECIMAL = r"-?\d+\.\d+(?:e-\d+)?"
-GUIDES = ["comparing", "steps", "models", "report", "weka", "python"]
+GUIDES = ["comparing", "steps", "models", "auto", "report", "weka", "python"]
 
 
 def blocks_of(page, language):
