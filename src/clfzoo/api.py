@@ -87,12 +87,8 @@ def run(
     ----------
     experiment : path or mapping
         A TOML file, or a mapping with the same keys: `data` and the options of `compare`.
-    out : path, optional
-        Keep the run in this folder. The same call resumes it.
-    report : bool
-        With `out`, also write the HTML report.
-    progress : bool
-        Show progress on stderr.
+    out, report, progress
+        As for `compare`.
 
     Returns
     -------
