@@ -133,7 +133,7 @@ def test_ctrl_c_while_the_workers_start_is_a_clean_stop(site):
     os.killpg(process.pid, signal.SIGINT)  # as a terminal does
     _, err = process.communicate()
     wait_until(lambda: all_gone(family))
-    assert (process.returncode, err.strip()) == (130, "")
+    assert (process.returncode, err.strip()) == (130, "Interrupted.")
 
 
 @pytest.mark.parametrize("signal_name", ["SIGINT", "SIGKILL"])

@@ -40,8 +40,9 @@ def run_and_show(out: Path | None, no_report: bool, format: str, **experiment: A
         check_page(out.expanduser())
     try:
         results = clfzoo.run(experiment, out=out, report=False)
-    except clfzoo.Interrupted as interrupted:
-        show_results(interrupted.results, format)
+    except KeyboardInterrupt as interrupted:
+        if isinstance(interrupted, clfzoo.Interrupted):  # else it came before the first fold
+            show_results(interrupted.results, format)
         notify(["Interrupted." + (" The same command resumes the run." if out else "")])
         return INTERRUPTED
     show_results(results, format)

@@ -132,9 +132,10 @@ def _round_edges(low: float, high: float, is_whole: bool) -> Floats:
 
 
 def _month_edges(low: float, high: float) -> Floats:
-    first, last = np.floor([low, high]).astype("datetime64[D]").astype("datetime64[M]")
-    step = int((last - first).astype(int)) // MAX_BINS + 1
-    return np.arange(first, last + step + 1, step).astype("datetime64[D]").astype(np.float64)
+    first, last = np.floor([low, high]).astype("datetime64[D]").astype("datetime64[M]").view(int)
+    step = (last - first) // MAX_BINS + 1
+    months = np.arange(first, last + step + 1, step).astype("datetime64[M]")
+    return months.astype("datetime64[D]").astype(np.float64)
 
 
 def _name(column: Column, cell: float) -> str:

@@ -8,7 +8,6 @@ import re
 import warnings
 from collections.abc import Iterable, Sequence
 from functools import cache
-from os.path import commonprefix
 
 import numpy as np
 from matplotlib import font_manager
@@ -80,13 +79,19 @@ def _plain(name: object) -> str:
     return " ".join(harmless(name).split())
 
 
+def _fork(text: str, other: str) -> int:
+    """The place at which two texts part."""
+    unlike = (at for at, (a, b) in enumerate(zip(text, other, strict=False)) if a != b)
+    return next(unlike, min(len(text), len(other)))
+
+
 def _shortened(text: str, others: Sequence[str], width: float) -> str:
     if width_of([text]) <= width + 1e-9:
         return text
     # How soon each character is given up: the middle first, and last the words that differ.
     places = np.arange(len(text), dtype=float)
     cost = np.minimum(places + 1, 2 * (len(text) - places))
-    forks = {len(commonprefix([text, other])) for other in others if other != text}  # noqa: RUF071
+    forks = {_fork(text, other) for other in others if other != text}
     for word in _WORD.finditer(text):
         start, end = word.span()
         letters = end - len(word[0].lstrip(" _"))
