@@ -158,10 +158,10 @@ def _days(cells: pa.Array) -> Floats:
 
     # pandas 2 holds only the years 1678 to 2261, but the calendar repeats every 400.
     cycles, is_far = np.zeros(len(texts)), matching(cells, _FAR_YEAR)
-    for row in np.flatnonzero(is_far):
+    for row in np.flatnonzero(is_far).tolist():
         before, year, after = re.split(r"(\d{4})", texts[row], maxsplit=1)
         cycles[row], rest = divmod(int(year) - 1800, 400)
-        texts[row] = f"{before}{1800 + rest}{after}"
+        texts.iloc[row] = f"{before}{1800 + rest}{after}"
     for style in ("ISO8601", "mixed"):
         # It also gives a time without a zone that of the time before it.
         read(np.isnan(days) & has_zone, style)
