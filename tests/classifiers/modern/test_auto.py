@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from dataclasses import dataclass
 
 import numpy as np
@@ -182,3 +184,11 @@ def test_one_group_cannot_be_validated_and_still_gives_a_model():
 def test_it_says_which_columns_its_folds_selected():
     summary = clfzoo.train(*mixed_frame(200), "auto:effort=0.25", steps="cfs").summary()
     assert "in how many folds: dose (3)" in summary and "noise" not in summary
+
+
+def test_it_trains_where_lightgbm_cannot_be_loaded(tmp_path):
+    (tmp_path / "lightgbm.py").write_text("raise OSError('Library not loaded: libomp.dylib')")
+    command = [sys.executable, "-m", "clfzoo", "train", "pima", "-o", "pima.model"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8", check=True)
+    assert "auto left out boosted-trees" in done.stderr and "libomp" in done.stderr
+    assert "network" in done.stdout and "boosted-trees" not in done.stdout
