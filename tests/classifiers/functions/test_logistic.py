@@ -103,3 +103,15 @@ def test_a_last_class_without_rows_gets_no_probability():
     np.testing.assert_allclose(
         probabilities(wider), np.pad(probabilities(sample), [(0, 0), (0, 1)])
     )
+
+
+@pytest.mark.parametrize("is_even", [True, False], ids=["from a warm start", "uneven penalties"])
+def test_l_bfgs_finds_newtons_optimum_with_more_terms_than_rows(is_even):
+    rng = np.random.default_rng(0)
+    terms = np.vstack([np.ones(20), rng.normal(size=(80, 20))])
+    penalty = np.append(0, np.ones(80) if is_even else rng.uniform(0.1, 10, 80))
+    problem = newton.Likelihood(terms, np.arange(20) % 2, np.ones(20), penalty)
+    best = newton.minimise(problem, np.zeros((1, 81)), 50)
+    start, n_steps = (best, 1) if is_even else (np.zeros((1, 81)), 200)
+    found = quasi_newton.minimise(problem, np.zeros(81), start, n_steps)
+    np.testing.assert_allclose(found, best, atol=1e-3)

@@ -23,7 +23,8 @@ def minimise(problem: Likelihood, means: Floats, start: Floats, max_iterations: 
     """
     n_terms, n_rows = problem.terms.shape
     is_wide = n_terms > max(2 * n_rows, SPANNED_FROM * n_rows**2)
-    if is_wide and isinstance(problem.terms, np.ndarray):
+    stays_in_span = is_wide and not start[:, 1:].any() and np.ptp(problem.penalty[1:]) == 0
+    if stays_in_span and isinstance(problem.terms, np.ndarray):
         return _minimise_in_span(problem, start, max_iterations)
     plain_steps = PLAIN_STEPS if len(means) <= MAX_PRECONDITIONED else max_iterations
     found, n_steps = _descend(problem, means, start, None, min(plain_steps, max_iterations))
@@ -35,8 +36,8 @@ def minimise(problem: Likelihood, means: Floats, start: Floats, max_iterations: 
 
 
 def _minimise_in_span(problem: Likelihood, start: Floats, max_iterations: int) -> Floats:
-    """Slopes that start at 0 move along the rows. An orthonormal basis of those takes the same
-    steps, with far fewer terms."""
+    """Slopes that start at 0, and are penalised alike, move along the rows. An orthonormal basis of
+    those takes the same steps, with far fewer terms."""
     constant, terms = problem.terms[:1], problem.terms[1:]
     squares, directions = np.linalg.eigh(terms.T @ terms)
     kept = squares > 1e-12 * squares.max()
