@@ -51,9 +51,10 @@ CASES = {
         {"steps": "zeros-missing:columns=visits,outliers-iqr,impute-median,standardize"},
     ),
     "features": ("naive-bayes", {"steps": "correlation-features,smote,cfs"}),
+    "auto": ("auto:effort=0.5:members=[rotation-forest:rounds=1]", {"steps": "cfs"}),
     "transformer": ("logistic", {"steps": [PCA(2)]}),
 }
-OF_TWO_CLASSES = ("logistic", "threshold", "svm", "lightgbm")
+OF_TWO_CLASSES = ("logistic", "threshold", "svm", "lightgbm", "auto")
 
 
 def table(n_rows, seed):
