@@ -3,6 +3,7 @@
 import errno
 import os
 import re
+import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -70,6 +71,14 @@ def try_writing(folder: Path) -> None:
     """Not by `tempfile`, which on Windows answers a refusal by trying two billion other names."""
     with _partial_file(folder):
         pass
+
+
+def no_temporary_room(error: OSError) -> InputError:
+    """For a temporary file that could not be made or written."""
+    return InputError(
+        f"Cannot write to {tempfile.tempdir or 'a temporary folder'}: {error.strerror}."
+        " Free some space there, or set TMPDIR."
+    )
 
 
 @contextmanager

@@ -9,6 +9,7 @@ STUDY = ("study", *DEFAULT)
 WEKA = ("weka", *STUDY)
 EXPLORER = ("explorer",)  # its members run under their Weka names, with Weka's defaults
 
+NATIVE: dict[str, Any] = {"nominal": True, "missing": True, "weights": True}
 LOGISTIC_GROWTH = Growth(columns=1.2, categories=0.4, classes=1.4)
 
 LIGHTGBM = (

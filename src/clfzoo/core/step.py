@@ -117,8 +117,7 @@ class PipelineModel(WrappingModel):
         return None if self.transforms else self.model.feature_importances(n_columns)
 
     def details(self) -> dict[str, Any]:
-        parts = [*(transform.details() for transform in self.transforms), self.model.details()]
-        return {key: value for part in parts for key, value in part.items()}
+        return details_of(self.transforms) | self.model.details()
 
 
 def prepare_steps(
@@ -134,6 +133,10 @@ def prepare_steps(
         if transform is not None:
             transforms.append(transform)
     return train, tuple(transforms), resampled
+
+
+def details_of(transforms: tuple[Transform, ...]) -> dict[str, Any]:
+    return {key: value for each in transforms for key, value in each.details().items()}
 
 
 def transformed(rows: Rows, transforms: tuple[Transform, ...]) -> Rows:

@@ -10,7 +10,7 @@ import numpy as np
 
 from clfzoo.arrays import Floats, Ints
 from clfzoo.core.learner import Prediction
-from clfzoo.errors import InputError
+from clfzoo.files import no_temporary_room
 
 _SHELVED_BYTES = 250_000  # of one fold: about 10,000 rows of two classes
 
@@ -41,10 +41,7 @@ class Shelf:
                 self._file.write(np.ascontiguousarray(array).data)
                 self._file.flush()
         except OSError as error:
-            raise InputError(
-                f"Cannot write to {tempfile.gettempdir()}: {error.strerror}."
-                " Free some space there, or set TMPDIR."
-            ) from error
+            raise no_temporary_room(error) from error
         return offset, array.shape, array.dtype
 
     def read(self, place: _Place) -> Any:

@@ -7,6 +7,7 @@ import numpy as np
 from clfzoo.core.held_out import Expected, Offers
 from clfzoo.core.learner import Model, Prediction
 from clfzoo.core.measures import Outcomes
+from clfzoo.evaluation.intervals import Intervals
 from clfzoo.evaluation.scoring import function_of
 from clfzoo.evaluation.statistics.scores import within_range
 from clfzoo.registry import find
@@ -22,15 +23,13 @@ def expected_scores(model: Model, offers: Offers) -> tuple[Expected, ...]:
     Those of a model inside a wrapper do not count, since the wrapper has seen all the labels. A
     moved threshold is the exception: it leaves the probabilities as they are.
     """
-    names = ["roc_auc", "accuracy", "log_loss"]
     from clfzoo.classifiers.meta.threshold import ThresholdModel
 
+    names = ["roc_auc", "accuracy", "log_loss"]
     if isinstance(model, ThresholdModel):
         model, names = model.model, ["roc_auc", "log_loss"]
     if model not in offers:
         return ()
-    from clfzoo.evaluation.intervals import Intervals
-
     folds, predictions = offers[model]()
     labels, target = np.concatenate([rows.labels for rows in folds]), folds[0].target
     groups = [rows.groups for rows in folds if rows.groups is not None]
@@ -39,9 +38,9 @@ def expected_scores(model: Model, offers: Offers) -> tuple[Expected, ...]:
     outcomes = Outcomes.of(labels, Prediction.of(probabilities), target)
     shares = np.bincount(labels, minlength=len(target.classes)) / len(labels)
     blind = Outcomes.of(labels, Prediction.of(np.tile(shares, (len(labels), 1))), target)
-    found = []
+    intervals, found = Intervals(outcomes, subjects), []
     for measure in (find("measures", name) for name in names):
-        value, low, high = Intervals(outcomes, subjects).of(measure)
+        value, low, high = intervals.of(measure)
         low, high = (value + (end - value) * _WIDENING for end in (low, high))
         low, high = within_range(np.array([low, high]), measure).tolist()
         found.append(Expected(measure.name, value, low, high, float(function_of(measure)(blind))))

@@ -19,7 +19,7 @@ from clfzoo.report import references as cited
 from clfzoo.report import screening
 from clfzoo.report.conclusions import ranking_titles
 from clfzoo.report.references import References
-from clfzoo.report.text import listed
+from clfzoo.report.text import all_of, listed
 from clfzoo.report.wording import label_of, n_classes
 
 _SEARCHES = {"tpe": "a tree-structured Parzen estimator", "random": "random search"}
@@ -69,7 +69,7 @@ def _data(record: DatasetRecord, experiment: Experiment) -> Iterator[str]:
         (experiment.nominal, "read {} as nominal"),
     ):
         if names:
-            yield f"We {done.format(_all_of(names))}."
+            yield f"We {done.format(all_of(names))}."
     if experiment.as_is:
         yield "The checks for leaks were not acted on: no column, row or cell was changed by them."
     for finding in (each.without_cells for each in record.findings):
@@ -116,7 +116,7 @@ def _classifiers(comparison: Comparison, references: References) -> Iterator[str
         if ended := [entry for entry in comparison.entries if entry.status == status]:
             where = len(comparison.datasets) > 1
             labels = [label_of(e) + f" on {e.dataset.name}" * where for e in ended]
-            yield f"Left out of the results, because it {ending}: {_all_of(labels)}."
+            yield f"Left out of the results, because it {ending}: {all_of(labels)}."
 
 
 def _in_weka(names: list[str]) -> str:
@@ -134,7 +134,7 @@ def _steps(comparison: Comparison, finished: list[Entry], references: References
     has_plain = _names([e for e in finished if e.variant == PLAIN]) == everyone
     for variant in variants:
         names = _names([entry for entry in finished if entry.variant == variant])
-        who = "Each" if set(names) == set(everyone) else f"Of these, {_all_of(names)}"
+        who = "Each" if set(names) == set(everyone) else f"Of these, {all_of(names)}"
         added = references.named(split_list(variant), "selectors", "steps")
         yield f"{who} {'also ' * has_plain}ran with {added}."
     if common or variants:
@@ -177,7 +177,7 @@ def _statistics(comparison: Comparison, references: References) -> Iterator[str]
             f" out{references.cite(cited.TSAMARDINOS)}."
         )
         yield from dict.fromkeys(_baseline(comparison, record) for record in records)
-    tests = _all_of(list(dict.fromkeys(_pair_test(comparison, r, references) for r in records)))
+    tests = all_of(list(dict.fromkeys(_pair_test(comparison, r, references) for r in records)))
     yield f"{each}'s own 95% interval is from {tests}."
     if comparison.effects:
         yield (
@@ -247,15 +247,11 @@ def _software(comparison: Comparison) -> Iterator[str]:
         for name, version in comparison.versions.items()
         if is_used.get(name.removesuffix("-cpu"), True)
     ]
-    yield f"The installed software was {_all_of(versions)}."
+    yield f"The installed software was {all_of(versions)}."
 
 
 def _names(entries: Sequence[Entry]) -> list[str]:
     return list(dict.fromkeys(entry.classifier for entry in entries))
-
-
-def _all_of(names: Sequence[object]) -> str:
-    return listed([*map(str, names)], len(names))
 
 
 def _percent(share: float) -> str:

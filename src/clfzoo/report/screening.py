@@ -4,7 +4,7 @@ from clfzoo.data.notes import counted
 from clfzoo.evaluation.comparison import Comparison
 from clfzoo.evaluation.records import DatasetRecord, Entry
 from clfzoo.evaluation.screening.samples import spares_test_rows
-from clfzoo.report.text import listed
+from clfzoo.report.text import all_of, listed
 from clfzoo.report.wording import title_of
 from clfzoo.weka.shortening import without_packages
 
@@ -70,13 +70,13 @@ def method(comparison: Comparison, record: DatasetRecord) -> str:
         f" classifiers on growing stratified samples, drawn {source}.",
         f"Which went on depended on their {_measure(comparison, record)}, on how fast it rose with"
         " more rows, and on their estimated computing cost.",
-        f"The finalists, which ran on all rows, were {_all_of(finalists)}." * bool(finalists),
+        f"The finalists, which ran on all rows, were {all_of(finalists)}." * bool(finalists),
         f"The other {len(_names(screened))}" if finalists else "All",
         f"stopped at samples of {_span([each.sample_size for each in samples])} training rows and"
         f" {_span([len(each.tested_rows) for each in samples])} test rows.",
         "Their scores were not ranked or tested against the finalists', and the correction for"
         " selection covers the finalists only." * bool(finalists),
-        f"Among those that stopped, {_all_of(untried)} might have won on all rows."
+        f"Among those that stopped, {all_of(untried)} might have won on all rows."
         * bool(untried and finalists),
     ]
     return " ".join(filter(None, sentences))
@@ -92,7 +92,3 @@ def _measure(comparison: Comparison, record: DatasetRecord) -> str:
 
 def _names(entries: list[Entry]) -> list[str]:
     return list(dict.fromkeys(without_packages(entry.classifier) for entry in entries))
-
-
-def _all_of(names: list[str]) -> str:
-    return listed(names, len(names))

@@ -34,6 +34,10 @@ def listed(names: Sequence[str], most: int = 6) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
+def all_of(names: Sequence[object]) -> str:
+    return listed([*map(str, names)], len(names))
+
+
 def duration(seconds: float) -> str:
     if seconds >= 600:
         return f"{seconds / 60:.0f} min"

@@ -17,6 +17,7 @@ from typing import IO, Any, NamedTuple
 import numpy as np
 
 from clfzoo.errors import InputError
+from clfzoo.files import no_temporary_room
 from clfzoo.runner.tasks import Workload
 
 _ALIGNMENT = 64  # bytes: a cache line
@@ -45,7 +46,7 @@ class SharedWorkloads:
                 try:
                     self._regions[key] = self._stored(workload)
                 except OSError as error:
-                    raise InputError(_no_room(error)) from error
+                    raise _no_room(error) from error
             return self._regions.get(key)
 
     def close(self) -> None:
@@ -129,10 +130,9 @@ def _rounded_up(size: int, unit: int) -> int:
     return -(-size // unit) * unit
 
 
-def _no_room(error: OSError) -> str:
+def _no_room(error: OSError) -> InputError:
     if sys.platform == "win32":
-        return f"Cannot share the data with the workers: {error.strerror}. Free some memory."
-    return (
-        f"Cannot write to {tempfile.tempdir or 'a temporary folder'}: {error.strerror}."
-        " Free some space there, or set TMPDIR."
-    )
+        return InputError(
+            f"Cannot share the data with the workers: {error.strerror}. Free some memory."
+        )
+    return no_temporary_room(error)

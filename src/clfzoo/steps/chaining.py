@@ -8,7 +8,7 @@ from clfzoo.classifiers.meta.wrapper import Wrapper, weighted_for
 from clfzoo.core.learner import Learner, Model
 from clfzoo.core.parameters import NoEffect, Seed, WekaOption, parameter
 from clfzoo.core.sample import Rows, Sample
-from clfzoo.core.step import Pipeline, Prepared, Step, Transform
+from clfzoo.core.step import Pipeline, Prepared, Step, Transform, details_of
 from clfzoo.registry import split_nested
 from clfzoo.steps.building import step_of
 from clfzoo.steps.searching import SearchSettings, Select
@@ -57,7 +57,7 @@ class Chained(Transform):
         return rows
 
     def details(self) -> dict[str, Any]:
-        return {key: value for each in self.transforms for key, value in each.details().items()}
+        return details_of(self.transforms)
 
 
 class _DrawnByWeight(Step):

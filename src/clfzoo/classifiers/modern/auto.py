@@ -18,10 +18,11 @@ from clfzoo.core.learner import Model, Prediction, child_seeds
 from clfzoo.core.odds_ratios import with_intervals
 from clfzoo.core.parameters import parameter
 from clfzoo.core.sample import Rows, Sample
-from clfzoo.core.step import RefitsSteps, Transform, prepare_steps, transformed
+from clfzoo.core.step import RefitsSteps, Transform, details_of, prepare_steps, transformed
 from clfzoo.data.dataset import Schema
 from clfzoo.data.notes import counted, listing, printable
 from clfzoo.errors import InputError, notify
+from clfzoo.registry.importing import described
 
 EFFORTS = {"low": 0.5, "medium": 1, "high": 3}
 
@@ -125,10 +126,9 @@ class AutoModel(Model):
 
     def _selections(self) -> list[str]:
         """Each fold's steps choose their own columns."""
-        kept: Counter[str] = Counter()
-        for transforms in self.transforms:
-            details = {key: value for each in transforms for key, value in each.details().items()}
-            kept.update(details.get("selected", ()))
+        kept = Counter(
+            name for each in self.transforms for name in details_of(each).get("selected", ())
+        )
         names = [f"{name} ({count})" for name, count in kept.most_common()]
         return ["", f"Columns selected, and in how many folds: {listing(names, 50)}"] * bool(names)
 
@@ -164,9 +164,8 @@ def _fit_all(members: Sequence[Member], deals: Sequence[_Deal], shares: Floats) 
         try:
             fitted.append(_fit(member, name, deals, shares))
         except (Exception, SystemExit) as error:
-            failure, reason = failure or error, " ".join(str(error).split())
-            kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
-            notify(f"auto left out {name}, which failed. {kind}{printable(reason)}")
+            failure = failure or error
+            notify(f"auto left out {name}, which failed. {printable(described(error))}")
     if failure and not fitted:
         raise failure
     return fitted

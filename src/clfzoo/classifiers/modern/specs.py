@@ -1,11 +1,7 @@
 """The family `@modern`: `auto`, and the members that were made for it."""
 
-from typing import Any
-
-from clfzoo.classifiers.catalogue import LIGHTGBM, LOGISTIC_GROWTH, built_in
+from clfzoo.classifiers.catalogue import LIGHTGBM, LOGISTIC_GROWTH, NATIVE, built_in
 from clfzoo.registry import Growth, Range
-
-_NATIVE: dict[str, Any] = {"nominal": True, "missing": True, "weights": True}
 
 SPECS = [
     built_in(
@@ -18,7 +14,7 @@ SPECS = [
         space={"effort": (0.5, 1, 2)},
         cost=0.15,
         growth=Growth(columns=0.7, classes=0.8),
-        **_NATIVE,
+        **NATIVE,
     ),
     built_in(
         "network",
@@ -34,7 +30,7 @@ SPECS = [
         },
         cost=0.03,
         growth=Growth(columns=0.5, classes=0.2),
-        **_NATIVE,
+        **NATIVE,
     ),
     built_in(
         "boosted-trees",
@@ -48,7 +44,7 @@ SPECS = [
         },
         cost=0.06,
         growth=Growth(columns=0.7, classes=1.1),
-        **_NATIVE,
+        **NATIVE,
     ),
     built_in(
         "additive",
@@ -59,7 +55,7 @@ SPECS = [
         space={"curves": Range(0, 8), "adaptation": Range(0.0, 0.95)},
         cost=0.04,
         growth=LOGISTIC_GROWTH,
-        **_NATIVE,
+        **NATIVE,
     ),
     built_in(
         "extra-trees",
@@ -71,7 +67,7 @@ SPECS = [
         space={"features": Range(1, 32, log=True), "min_leaf": Range(1, 20, log=True)},
         cost=0.04,
         growth=Growth(columns=0.5),
-        **_NATIVE,
+        **NATIVE,
     ),
     built_in(
         "rotation-forest",
@@ -83,6 +79,6 @@ SPECS = [
         space={"rounds": Range(10, 100, log=True), "group_size": Range(2, 6)},
         cost=0.04,
         growth=Growth(categories=1.0),
-        **_NATIVE,
+        **NATIVE,
     ),
 ]

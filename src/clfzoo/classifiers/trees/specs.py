@@ -1,11 +1,15 @@
 """The family `@trees`."""
 
-from typing import Any
-
-from clfzoo.classifiers.catalogue import DEFAULT, EXPLORER, LANDWEHR, LOGISTIC_GROWTH, built_in
+from clfzoo.classifiers.catalogue import (
+    DEFAULT,
+    EXPLORER,
+    LANDWEHR,
+    LOGISTIC_GROWTH,
+    NATIVE,
+    built_in,
+)
 from clfzoo.registry.specs import Growth, Range
 
-_NATIVE: dict[str, Any] = {"nominal": True, "missing": True, "weights": True}
 _RANDOM_SPACE = {"features": Range(1, 32, log=True), "min_leaf": Range(1, 20, log=True)}
 _FEW_COLUMNS = Growth(columns=0.35)  # a node looks at the logarithm of their number
 _BREIMAN = "L. Breiman (2001). Random forests. Machine Learning 45(1), 5-32."
@@ -19,7 +23,7 @@ SPECS = [
         citation="W. Iba and P. Langley (1992). Induction of one-level decision trees. "
         "Proceedings of the Ninth International Conference on Machine Learning, 233-240.",
         cost=0.0002,
-        **_NATIVE,
+        **NATIVE,
         readable=2,
     ),
     built_in(
@@ -30,7 +34,7 @@ SPECS = [
         citation="J. R. Quinlan (1993). C4.5: Programs for Machine Learning. Morgan Kaufmann.",
         space={"confidence": Range(0.01, 0.5, log=True), "min_leaf": Range(1, 30, log=True)},
         cost=0.0015,
-        **_NATIVE,
+        **NATIVE,
         readable=6,
     ),
     built_in(
@@ -42,7 +46,7 @@ SPECS = [
         "International Journal of Man-Machine Studies 27(3), 221-234.",
         space={"min_leaf": Range(1, 30, log=True), "folds": Range(2, 6)},
         cost=0.001,
-        **_NATIVE,
+        **NATIVE,
         readable=5,
     ),
     built_in(
@@ -55,7 +59,7 @@ SPECS = [
         space={"rounds": Range(2, 100, log=True), "min_split": Range(10, 100, log=True)},
         cost=0.04,
         growth=LOGISTIC_GROWTH,
-        **_NATIVE,
+        **NATIVE,
         readable=8,
     ),
     built_in(
@@ -66,7 +70,7 @@ SPECS = [
         citation=_BREIMAN,
         space=_RANDOM_SPACE,
         cost=0.0003,
-        **_NATIVE,
+        **NATIVE,
     ),
     built_in(
         "random-forest",
@@ -77,7 +81,7 @@ SPECS = [
         space=_RANDOM_SPACE,
         cost=0.02,
         growth=_FEW_COLUMNS,
-        **_NATIVE,
+        **NATIVE,
     ),
     built_in(
         "balanced-random-forest",
@@ -89,6 +93,6 @@ SPECS = [
         space=_RANDOM_SPACE,
         cost=0.015,
         growth=_FEW_COLUMNS,
-        **_NATIVE,
+        **NATIVE,
     ),
 ]
